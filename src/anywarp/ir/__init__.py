@@ -1,0 +1,1 @@
+"""LLVM IR as Python objects: parse, print, build, verify and analyse."""

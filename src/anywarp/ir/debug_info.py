@@ -1,0 +1,51 @@
+"""Source locations, from the line tables that stage 1 keeps."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from anywarp.ir.module import Module
+from anywarp.ir.values import Instruction, unescape
+
+_OWN_FILES = ("/_native/include/", "/native/include/", "/native/devicelib/", "/include/c++/")
+
+
+def _field(node: str, name: str) -> str | None:
+    found = re.search(rf'\b{name}: ("[^"]*"|[!\w]+)', node)
+    return found[1] if found else None
+
+
+def source_location(module: Module, instruction: Instruction) -> str | None:
+    """`file:line` of an instruction, seen from the user's code if it was inlined from ours."""
+    key: str | None = instruction.metadata.get("!dbg")
+    location = None
+    while key:
+        node = module.metadata.get(key, "")
+        scope = module.metadata.get(_field(node, "scope") or "", "")
+        name = _field(module.metadata.get(_field(scope, "file") or "", ""), "filename")
+        if name:
+            path, line = os.fsdecode(unescape(name[1:-1])), _field(node, "line")
+            location = f"{path}:{line}" if line not in (None, "0") else path
+            if not any(part in path for part in _OWN_FILES):
+                break
+        key = _field(node, "inlinedAt")
+    return location
+
+
+def strip_metadata(module: Module) -> None:
+    """Drops line tables and every other annotation."""
+    module.metadata.clear()
+    for variable in module.variables.values():
+        variable.metadata.clear()
+    for function in module.functions.values():
+        function.metadata.clear()
+        for block in function.blocks:
+            block.instructions = [
+                each
+                for each in block.instructions
+                if each.op != "#dbg"
+                and not each.callee_name.startswith("llvm.experimental.noalias")
+            ]
+            for instruction in block.instructions:
+                instruction.metadata = {}
