@@ -1,0 +1,40 @@
+// The execution- and memory-space qualifiers. A plain host compiler sees them as nothing.
+#pragma once
+
+#if defined(__CUDA__) && defined(__clang__)
+#define ANYWARP_DEVICE_COMPILER 1
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device, section("anywarp_managed")))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#endif
+
+#define __grid_constant__
+#define __maxnreg__(count)
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __inline_hint__ __inline__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define CUDART_CB
+#define CUDARTAPI
+
+#define ANYWARP_INLINE static __inline__ __attribute__((always_inline, unused))
+#define ANYWARP_DEVICE ANYWARP_INLINE __device__
+#define ANYWARP_ANYWHERE ANYWARP_INLINE __host__ __device__
+
+#ifdef __cplusplus
+#define ANYWARP_DEFAULT(value) = value
+#else
+#define ANYWARP_DEFAULT(value)
+#endif

@@ -1,0 +1,161 @@
+// Device properties, attributes, limits and flags.
+#pragma once
+
+#include <stddef.h>
+
+#define cudaDeviceScheduleAuto 0x00
+#define cudaDeviceScheduleSpin 0x01
+#define cudaDeviceScheduleYield 0x02
+#define cudaDeviceScheduleBlockingSync 0x04
+#define cudaDeviceBlockingSync 0x04
+#define cudaDeviceScheduleMask 0x07
+#define cudaDeviceMapHost 0x08
+#define cudaDeviceLmemResizeToMax 0x10
+#define cudaDeviceSyncMemops 0x80
+#define cudaDeviceMask 0xff
+#define cudaCpuDeviceId (-1)
+#define cudaInvalidDeviceId (-2)
+
+typedef struct CUuuid_st {
+  char bytes[16];
+} cudaUUID_t;
+
+typedef enum cudaComputeMode {
+  cudaComputeModeDefault = 0,
+  cudaComputeModeExclusive = 1,
+  cudaComputeModeProhibited = 2,
+  cudaComputeModeExclusiveProcess = 3
+} cudaComputeMode;
+
+typedef enum cudaLimit {
+  cudaLimitStackSize = 0,
+  cudaLimitPrintfFifoSize = 1,
+  cudaLimitMallocHeapSize = 2,
+  cudaLimitDevRuntimeSyncDepth = 3,
+  cudaLimitDevRuntimePendingLaunchCount = 4,
+  cudaLimitMaxL2FetchGranularity = 5,
+  cudaLimitPersistingL2CacheSize = 6
+} cudaLimit;
+
+// Each row: the attribute, its value, and the field of cudaDeviceProp that holds the same fact.
+#define ANYWARP_DEVICE_ATTRIBUTES(X)                                                        \
+  X(cudaDevAttrMaxThreadsPerBlock, 1, maxThreadsPerBlock)                                   \
+  X(cudaDevAttrMaxBlockDimX, 2, maxThreadsDim[0])                                           \
+  X(cudaDevAttrMaxBlockDimY, 3, maxThreadsDim[1])                                           \
+  X(cudaDevAttrMaxBlockDimZ, 4, maxThreadsDim[2])                                           \
+  X(cudaDevAttrMaxGridDimX, 5, maxGridSize[0])                                              \
+  X(cudaDevAttrMaxGridDimY, 6, maxGridSize[1])                                              \
+  X(cudaDevAttrMaxGridDimZ, 7, maxGridSize[2])                                              \
+  X(cudaDevAttrMaxSharedMemoryPerBlock, 8, sharedMemPerBlock)                               \
+  X(cudaDevAttrTotalConstantMemory, 9, totalConstMem)                                       \
+  X(cudaDevAttrWarpSize, 10, warpSize)                                                      \
+  X(cudaDevAttrMaxPitch, 11, memPitch)                                                      \
+  X(cudaDevAttrMaxRegistersPerBlock, 12, regsPerBlock)                                      \
+  X(cudaDevAttrClockRate, 13, clockRate)                                                    \
+  X(cudaDevAttrTextureAlignment, 14, textureAlignment)                                      \
+  X(cudaDevAttrGpuOverlap, 15, deviceOverlap)                                               \
+  X(cudaDevAttrMultiProcessorCount, 16, multiProcessorCount)                                \
+  X(cudaDevAttrKernelExecTimeout, 17, kernelExecTimeoutEnabled)                             \
+  X(cudaDevAttrIntegrated, 18, integrated)                                                  \
+  X(cudaDevAttrCanMapHostMemory, 19, canMapHostMemory)                                      \
+  X(cudaDevAttrComputeMode, 20, computeMode)                                                \
+  X(cudaDevAttrMaxTexture1DWidth, 21, maxTexture1D)                                         \
+  X(cudaDevAttrMaxTexture2DWidth, 22, maxTexture2D[0])                                      \
+  X(cudaDevAttrMaxTexture2DHeight, 23, maxTexture2D[1])                                     \
+  X(cudaDevAttrMaxTexture3DWidth, 24, maxTexture3D[0])                                      \
+  X(cudaDevAttrMaxTexture3DHeight, 25, maxTexture3D[1])                                     \
+  X(cudaDevAttrMaxTexture3DDepth, 26, maxTexture3D[2])                                      \
+  X(cudaDevAttrMaxTexture2DLayeredWidth, 27, maxTexture2DLayered[0])                        \
+  X(cudaDevAttrMaxTexture2DLayeredHeight, 28, maxTexture2DLayered[1])                       \
+  X(cudaDevAttrMaxTexture2DLayeredLayers, 29, maxTexture2DLayered[2])                       \
+  X(cudaDevAttrSurfaceAlignment, 30, surfaceAlignment)                                      \
+  X(cudaDevAttrConcurrentKernels, 31, concurrentKernels)                                    \
+  X(cudaDevAttrEccEnabled, 32, ECCEnabled)                                                  \
+  X(cudaDevAttrPciBusId, 33, pciBusID)                                                      \
+  X(cudaDevAttrPciDeviceId, 34, pciDeviceID)                                                \
+  X(cudaDevAttrTccDriver, 35, tccDriver)                                                    \
+  X(cudaDevAttrMemoryClockRate, 36, memoryClockRate)                                        \
+  X(cudaDevAttrGlobalMemoryBusWidth, 37, memoryBusWidth)                                    \
+  X(cudaDevAttrL2CacheSize, 38, l2CacheSize)                                                \
+  X(cudaDevAttrMaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor)                \
+  X(cudaDevAttrAsyncEngineCount, 40, asyncEngineCount)                                      \
+  X(cudaDevAttrUnifiedAddressing, 41, unifiedAddressing)                                    \
+  X(cudaDevAttrMaxTexture1DLayeredWidth, 42, maxTexture1DLayered[0])                        \
+  X(cudaDevAttrMaxTexture1DLayeredLayers, 43, maxTexture1DLayered[1])                       \
+  X(cudaDevAttrPciDomainId, 50, pciDomainID)                                                \
+  X(cudaDevAttrTexturePitchAlignment, 51, texturePitchAlignment)                            \
+  X(cudaDevAttrMaxTexture1DLinearWidth, 69, maxTexture1DLinear)                             \
+  X(cudaDevAttrComputeCapabilityMajor, 75, major)                                           \
+  X(cudaDevAttrComputeCapabilityMinor, 76, minor)                                           \
+  X(cudaDevAttrStreamPrioritiesSupported, 78, streamPrioritiesSupported)                    \
+  X(cudaDevAttrGlobalL1CacheSupported, 79, globalL1CacheSupported)                          \
+  X(cudaDevAttrLocalL1CacheSupported, 80, localL1CacheSupported)                            \
+  X(cudaDevAttrMaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor)            \
+  X(cudaDevAttrMaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor)                    \
+  X(cudaDevAttrManagedMemory, 83, managedMemory)                                            \
+  X(cudaDevAttrIsMultiGpuBoard, 84, isMultiGpuBoard)                                        \
+  X(cudaDevAttrMultiGpuBoardGroupID, 85, multiGpuBoardGroupID)                              \
+  X(cudaDevAttrHostNativeAtomicSupported, 86, hostNativeAtomicSupported)                    \
+  X(cudaDevAttrSingleToDoublePrecisionPerfRatio, 87, singleToDoublePrecisionPerfRatio)      \
+  X(cudaDevAttrPageableMemoryAccess, 88, pageableMemoryAccess)                              \
+  X(cudaDevAttrConcurrentManagedAccess, 89, concurrentManagedAccess)                        \
+  X(cudaDevAttrComputePreemptionSupported, 90, computePreemptionSupported)                  \
+  X(cudaDevAttrCanUseHostPointerForRegisteredMem, 91, canUseHostPointerForRegisteredMem)    \
+  X(cudaDevAttrCooperativeLaunch, 95, cooperativeLaunch)                                    \
+  X(cudaDevAttrCooperativeMultiDeviceLaunch, 96, cooperativeMultiDeviceLaunch)              \
+  X(cudaDevAttrMaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)                    \
+  X(cudaDevAttrHostRegisterSupported, 99, hostRegisterSupported)                            \
+  X(cudaDevAttrPageableMemoryAccessUsesHostPageTables, 100,                                 \
+    pageableMemoryAccessUsesHostPageTables)                                                 \
+  X(cudaDevAttrDirectManagedMemAccessFromHost, 101, directManagedMemAccessFromHost)         \
+  X(cudaDevAttrMaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)                 \
+  X(cudaDevAttrMaxPersistingL2CacheSize, 108, persistingL2CacheMaxSize)                     \
+  X(cudaDevAttrMaxAccessPolicyWindowSize, 109, accessPolicyMaxWindowSize)                   \
+  X(cudaDevAttrReservedSharedMemoryPerBlock, 111, reservedSharedMemPerBlock)                \
+  X(cudaDevAttrMemoryPoolsSupported, 115, memoryPoolsSupported)                             \
+  X(cudaDevAttrMemoryPoolSupportedHandleTypes, 119, memoryPoolSupportedHandleTypes)         \
+  X(cudaDevAttrClusterLaunch, 120, clusterLaunch)                                           \
+  X(cudaDevAttrIpcEventSupport, 125, ipcEventSupported)
+
+#define ANYWARP_ENUMERATOR(name, value, field) name = value,
+typedef enum cudaDeviceAttr { ANYWARP_DEVICE_ATTRIBUTES(ANYWARP_ENUMERATOR) } cudaDeviceAttr;
+#undef ANYWARP_ENUMERATOR
+
+// Holds CUDA's fields, those that CUDA 13 retired, and HIP's. Executables depend on this layout:
+// a new field takes its room from `reserved`.
+typedef struct cudaDeviceProp {
+  char name[256];
+  cudaUUID_t uuid;
+  char luid[8];
+  size_t totalGlobalMem, totalConstMem, memPitch;
+  size_t sharedMemPerBlock, sharedMemPerBlockOptin, reservedSharedMemPerBlock;
+  size_t sharedMemPerMultiprocessor, maxSharedMemoryPerMultiProcessor;
+  size_t textureAlignment, texturePitchAlignment, surfaceAlignment;
+  int major, minor, multiProcessorCount, warpSize;
+  int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
+  int maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor;
+  int regsPerBlock, regsPerMultiprocessor;
+  int clockRate, clockInstructionRate, memoryClockRate, memoryBusWidth;
+  int l2CacheSize, persistingL2CacheMaxSize, accessPolicyMaxWindowSize;
+  int globalL1CacheSupported, localL1CacheSupported, singleToDoublePrecisionPerfRatio;
+  int maxTexture1D, maxTexture1DMipmap, maxTexture1DLinear;
+  int maxTexture2D[2], maxTexture2DMipmap[2], maxTexture2DLinear[3], maxTexture2DGather[2];
+  int maxTexture3D[3], maxTexture3DAlt[3], maxTextureCubemap;
+  int maxTexture1DLayered[2], maxTexture2DLayered[3], maxTextureCubemapLayered[2];
+  int maxSurface1D, maxSurface2D[2], maxSurface3D[3], maxSurfaceCubemap;
+  int maxSurface1DLayered[2], maxSurface2DLayered[3], maxSurfaceCubemapLayered[2];
+  int deviceOverlap, asyncEngineCount, concurrentKernels, streamPrioritiesSupported;
+  int kernelExecTimeoutEnabled, computeMode, computePreemptionSupported;
+  int cooperativeLaunch, cooperativeMultiDeviceLaunch, clusterLaunch;
+  int integrated, unifiedAddressing, canMapHostMemory, hostRegisterSupported;
+  int canUseHostPointerForRegisteredMem, hostNativeAtomicSupported;
+  int managedMemory, concurrentManagedAccess, directManagedMemAccessFromHost;
+  int pageableMemoryAccess, pageableMemoryAccessUsesHostPageTables;
+  int memoryPoolsSupported, ipcEventSupported;
+  unsigned memoryPoolSupportedHandleTypes, luidDeviceNodeMask;
+  int ECCEnabled, tccDriver, isMultiGpuBoard, multiGpuBoardGroupID;
+  int pciBusID, pciDeviceID, pciDomainID;
+  int gcnArch, isLargeBar, asicRevision;
+  char gcnArchName[256];
+  int reserved[128];
+} cudaDeviceProp;
