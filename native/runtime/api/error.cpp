@@ -1,0 +1,37 @@
+#include <utility>
+
+#include "api/guard.h"
+#include "entries.h"
+
+namespace anywarp {
+namespace {
+
+struct ErrorRow {
+  cudaError_t code;
+  const char *name, *hipName, *description;
+};
+
+constexpr ErrorRow kErrors[] = {
+#include "error_rows.inc"
+};
+
+const char* lookUp(cudaError_t code, const char* ErrorRow::*column) {
+  for (const ErrorRow& row : kErrors)
+    if (row.code == code) return row.*column;
+  return "unrecognized error code";
+}
+
+}  // namespace
+
+cudaError_t& lastError() {
+  thread_local cudaError_t code = cudaSuccess;
+  return code;
+}
+
+cudaError_t api::GetLastError() { return std::exchange(lastError(), cudaSuccess); }
+cudaError_t api::PeekAtLastError() { return lastError(); }
+const char* api::GetErrorName(cudaError_t error) { return lookUp(error, &ErrorRow::name); }
+const char* api::HipErrorName(cudaError_t error) { return lookUp(error, &ErrorRow::hipName); }
+const char* api::GetErrorString(cudaError_t error) { return lookUp(error, &ErrorRow::description); }
+
+}  // namespace anywarp

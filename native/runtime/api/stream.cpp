@@ -1,0 +1,65 @@
+#include <algorithm>
+
+#include "core/context.h"
+#include "entries.h"
+
+namespace anywarp::api {
+
+void StreamCreate(cudaStream_t* stream) { StreamCreateWithPriority(stream, 0, 0); }
+
+void StreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  StreamCreateWithPriority(stream, flags, 0);
+}
+
+void StreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  require(stream && flags <= cudaStreamNonBlocking);
+  *stream = createStream({false, flags == 0, std::clamp(priority, kGreatestPriority, 0)});
+}
+
+void StreamDestroy(cudaStream_t stream) { destroyStream(stream); }
+void StreamSynchronize(cudaStream_t stream) { findStream(stream)->synchronize(); }
+
+cudaError_t StreamQuery(cudaStream_t stream) {
+  return findStream(stream)->idle() ? cudaSuccess : cudaErrorNotReady;
+}
+
+void StreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  require(flags == cudaEventWaitDefault);
+  std::shared_ptr<Stream> waiting = findStream(stream);
+  if (std::shared_ptr<Marker> marker = findEvent(event)->marker()) waiting->waitFor(marker);
+}
+
+void StreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  given(flags) = findStream(stream)->options.blocking ? cudaStreamDefault : cudaStreamNonBlocking;
+}
+
+void StreamGetPriority(cudaStream_t stream, int* priority) {
+  given(priority) = findStream(stream)->options.priority;
+}
+
+void StreamGetDevice(cudaStream_t stream, int* device) {
+  given(device) = findStream(stream)->context.ordinal;
+}
+
+void StreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                       unsigned flags) {
+  require(callback && flags == 0);
+  std::shared_ptr<Stream> found = findStream(stream);
+  Device* device = &found->context.device;
+  found->submit(HostCall{[=] {
+    device->flushOutput();
+    callback(stream, device->fault, data);
+  }});
+}
+
+void LaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  require(function);
+  std::shared_ptr<Stream> found = findStream(stream);
+  Device* device = &found->context.device;
+  found->submit(HostCall{[=] {
+    device->flushOutput();
+    if (!device->fault) function(data);
+  }});
+}
+
+}  // namespace anywarp::api

@@ -1,0 +1,46 @@
+#include "core/registry.h"
+#include "entries.h"
+
+namespace anywarp::api {
+namespace {
+
+char* partOf(const void* symbol, size_t offset, size_t bytes, cudaMemcpyKind kind,
+             cudaMemcpyKind fromOrToHost) {
+  registry::Symbol found = registry::findSymbol(symbol, Context::current());
+  require(offset <= found.bytes && bytes <= found.bytes - offset);
+  require(kind == fromOrToHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          cudaErrorInvalidMemcpyDirection);
+  return found.address + offset;
+}
+
+}  // namespace
+
+void GetSymbolAddress(void** address, const void* symbol) {
+  given(address) = registry::findSymbol(symbol, Context::current()).address;
+}
+
+void GetSymbolSize(size_t* bytes, const void* symbol) {
+  given(bytes) = registry::findSymbol(symbol, Context::current()).bytes;
+}
+
+void MemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
+                    cudaMemcpyKind kind) {
+  Memcpy(partOf(symbol, offset, bytes, kind, cudaMemcpyHostToDevice), from, bytes, kind);
+}
+
+void MemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                      cudaMemcpyKind kind) {
+  Memcpy(to, partOf(symbol, offset, bytes, kind, cudaMemcpyDeviceToHost), bytes, kind);
+}
+
+void MemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
+                         cudaMemcpyKind kind, cudaStream_t stream) {
+  MemcpyAsync(partOf(symbol, offset, bytes, kind, cudaMemcpyHostToDevice), from, bytes, kind, stream);
+}
+
+void MemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
+                           cudaMemcpyKind kind, cudaStream_t stream) {
+  MemcpyAsync(to, partOf(symbol, offset, bytes, kind, cudaMemcpyDeviceToHost), bytes, kind, stream);
+}
+
+}  // namespace anywarp::api

@@ -1,0 +1,103 @@
+#include "core/context.h"
+
+#include <algorithm>
+
+#include "core/memory.h"
+#include "core/program.h"
+
+namespace anywarp {
+namespace {
+
+thread_local int selectedOrdinal = 0;
+
+struct Contexts {
+  std::vector<Context*> all;
+  cudaError_t failure = cudaSuccess;
+
+  Contexts() {
+    try {
+      for (auto& device : openSelectedDevices())
+        all.push_back(new Context(*device.release(), all.size()));
+    } catch (const Error& error) {
+      failure = error.code;
+    }
+  }
+};
+
+const std::vector<Context*>& contexts() {
+  static const Contexts& opened = *new Contexts;
+  if (opened.failure) fail(opened.failure);
+  return opened.all;
+}
+
+}  // namespace
+
+Context::Context(Device& device, int ordinal)
+    : device(device),
+      ordinal(ordinal),
+      defaultStream(std::make_shared<Stream>(*this, QueueOptions{true})) {
+  debug(1, "device " + std::to_string(ordinal) + " is " + device.properties().name);
+}
+
+int Context::count() { return contexts().size(); }
+
+Context& Context::at(int ordinal) {
+  require(ordinal >= 0 && ordinal < count(), cudaErrorInvalidDevice);
+  return *contexts()[ordinal];
+}
+
+void Context::select(int ordinal) { selectedOrdinal = at(ordinal).ordinal; }
+Context& Context::selected() { return *contexts()[selectedOrdinal]; }
+
+Context& Context::current() {
+  Context& context = selected();
+  context.checkFault();
+  return context;
+}
+
+std::shared_ptr<Stream> Context::addStream(const QueueOptions& options) {
+  auto stream = std::make_shared<Stream>(*this, options);
+  std::lock_guard lock(streamsMutex_);
+  return streams_.emplace_back(stream);
+}
+
+void Context::retire(const std::shared_ptr<Stream>& stream) {
+  auto dropFinished = [&](std::vector<std::shared_ptr<Stream>>& from, auto isCandidate) {
+    auto finished = [&](const auto& each) { return isCandidate(each) && each->queue_->idle(); };
+    from.erase(std::remove_if(from.begin(), from.end(), finished), from.end());
+  };
+  std::scoped_lock lock(streamsMutex_, order.mutex);
+  streams_.erase(std::remove(streams_.begin(), streams_.end(), stream), streams_.end());
+  retired_.push_back(stream);
+  dropFinished(retired_, [](const auto&) { return true; });
+  dropFinished(order.streamsAhead, [&](const auto& each) { return each == stream; });
+}
+
+void Context::drain() {
+  std::vector<std::shared_ptr<Stream>> others;
+  {
+    std::lock_guard lock(streamsMutex_);
+    others = streams_;
+    others.insert(others.end(), retired_.begin(), retired_.end());
+  }
+  defaultStream->queue_->synchronize();
+  for (const auto& stream : others) stream->queue_->synchronize();
+}
+
+void Context::synchronize() {
+  drain();
+  afterWaiting();
+}
+
+void Context::reset() {
+  drain();
+  device.flushOutput();
+  destroyHandlesOf(*this);
+  unloadPrograms(*this);
+  memory::releaseAll(*this);
+  device.reset();
+  std::lock_guard lock(preferencesMutex);
+  preferences = {};
+}
+
+}  // namespace anywarp

@@ -1,0 +1,71 @@
+// One device as a program sees it. Contexts are never destroyed, so that exit handlers and
+// static destructors may still call the runtime.
+#pragma once
+
+#include <array>
+#include <mutex>
+
+#include "core/status.h"
+#include "core/stream.h"
+
+namespace anywarp {
+
+// What it takes to order blocking streams against the legacy default stream.
+struct DefaultStreamOrder {
+  std::mutex mutex;
+  uint64_t defaultWork = 0;
+  std::vector<std::shared_ptr<Stream>> streamsAhead;
+};
+
+// The choices that a program makes for a device, and that cudaDeviceReset undoes.
+struct Preferences {
+  unsigned flags = 0;
+  cudaFuncCache cache = cudaFuncCachePreferNone;
+  std::array<size_t, cudaLimitPersistingL2CacheSize + 1> limits = {1024, 8 << 20, 8 << 20, 2,
+                                                                   2048, 64,      0};
+};
+
+class Context {
+ public:
+  Context(Device& device, int ordinal);
+
+  static int count();
+  static Context& at(int ordinal);
+  static void select(int ordinal);
+  static Context& selected();
+  // As `selected`, but fails if a kernel has faulted there.
+  static Context& current();
+
+  std::shared_ptr<Stream> addStream(const QueueOptions& options);
+  // Forgets a stream as soon as its work is done.
+  void retire(const std::shared_ptr<Stream>& stream);
+
+  void synchronize();
+  void reset();
+
+  void checkFault() const {
+    if (cudaError_t code = device.fault.load(std::memory_order_relaxed)) fail(code);
+  }
+
+  // What every wait for the device ends with: printed text, and the news of a fault.
+  void afterWaiting() {
+    device.flushOutput();
+    checkFault();
+  }
+
+  Device& device;
+  const int ordinal;
+  DefaultStreamOrder order;
+  const std::shared_ptr<Stream> defaultStream;
+
+  std::mutex preferencesMutex;
+  Preferences preferences;
+
+ private:
+  void drain();
+
+  std::mutex streamsMutex_;
+  std::vector<std::shared_ptr<Stream>> streams_, retired_;
+};
+
+}  // namespace anywarp

@@ -1,0 +1,25 @@
+// Ties the host's stubs and shadow variables to their device code, as start-up code announces it.
+#pragma once
+
+#include "core/program.h"
+
+namespace anywarp::registry {
+
+// One source file.
+struct Unit;
+
+Unit* addUnit(Bundle bundle);
+void addKernel(Unit& unit, const void* stub, const char* name);
+void addVariable(Unit& unit, void* shadow, const char* name);
+void finishUnit(Unit& unit);
+void removeUnit(Unit& unit);
+
+struct Symbol {
+  char* address;
+  size_t bytes;
+};
+
+Kernel& findKernel(const void* stub, Context& context);
+Symbol findSymbol(const void* shadow, Context& context);
+
+}  // namespace anywarp::registry

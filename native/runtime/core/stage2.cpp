@@ -1,0 +1,101 @@
+#include "core/stage2.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "core/status.h"
+#include "platform/system.h"
+
+namespace anywarp::stage2 {
+namespace {
+
+namespace fs = std::filesystem;
+
+// This library lies in <packages>/anywarp/_native/lib.
+fs::path nativeFolder() { return fs::path(platform::libraryPath()).parent_path().parent_path(); }
+fs::path packagesFolder() { return nativeFolder().parent_path().parent_path(); }
+
+std::string firstLine(const fs::path& path) {
+  std::string line;
+  std::getline(std::ifstream(path), line);
+  return line;
+}
+
+std::string findPython() {
+  if (std::string chosen = setting("ANYWARP_PYTHON"); !chosen.empty()) return chosen;
+  if (std::string noted = firstLine(nativeFolder() / "python"); !noted.empty()) return noted;
+  // Installed packages lie in <prefix>/lib/python3.x/site-packages.
+  fs::path versioned = packagesFolder().parent_path();
+  std::string name = versioned.filename();
+  if (name.compare(0, 7, "python3") != 0) return "python3";
+  fs::path beside = versioned.parent_path().parent_path() / "bin" / name;
+  return access(beside.c_str(), X_OK) == 0 ? beside.string() : name;
+}
+
+class Server {
+ public:
+  Record exchange(const std::vector<Bundle>& bundles, Record request) {
+    std::lock_guard lock(mutex_);
+    if (!child_ || owner_ != getpid()) start();
+    if (programsSent_.insert(request.text("program")).second)
+      for (const Bundle& bundle : bundles) request.add("bundle", std::string(bundle.bytes()));
+    std::string message = request.encode(), reply(8, 0);
+    if (child_->send(encodeLength(message.size()) + message) && child_->receive(reply.data(), 8)) {
+      reply.resize(decodeLength(reply.data()));
+      if (child_->receive(reply.data(), reply.size())) return Record::decode(reply);
+    }
+    child_.reset();
+    throw std::runtime_error("the compiler (run by " + findPython() + ") stopped unexpectedly");
+  }
+
+ private:
+  void start() {
+    programsSent_.clear();
+    owner_ = getpid();
+    const char* script =
+        "import sys; sys.path.insert(0, sys.argv[1]); from anywarp.jit.server import main; main()";
+    try {
+      child_ = std::make_unique<platform::Child>(
+          std::vector<std::string>{findPython(), "-P", "-c", script, packagesFolder()});
+    } catch (const std::system_error& error) {
+      throw std::runtime_error("cannot start " + findPython() + " (" + error.what() +
+                               "); set ANYWARP_PYTHON to a Python that has anywarp");
+    }
+  }
+
+  std::mutex mutex_;
+  std::unique_ptr<platform::Child> child_;
+  pid_t owner_ = 0;
+  std::set<std::string> programsSent_;
+};
+
+}  // namespace
+
+Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::string& subject) {
+  static const std::string& build = *new std::string(firstLine(nativeFolder() / "build-id"));
+  static Server& server = *new Server;
+  std::string program;
+  for (const Bundle& bundle : bundles) program += bundle.identity();
+  std::string key = request.add("program", program).add("build", build).encode();
+  if (std::optional<Artifact> cached = cache::find(key)) return *cached;
+
+  Record reply;
+  try {
+    reply = server.exchange(bundles, std::move(request));
+  } catch (const std::runtime_error& error) {
+    fail(cudaErrorJitCompilerNotFound, subject + ": " + error.what());
+  }
+  if (const std::string& error = reply.text("error"); !error.empty())
+    fail(reply.number("unsupported") ? cudaErrorNotSupported : cudaErrorInvalidPtx,
+         subject + ": " + error);
+  Artifact artifact{Record::decode(reply.text("facts")), reply.text("code"), ""};
+  cache::store(key, artifact);
+  return artifact;
+}
+
+}  // namespace anywarp::stage2

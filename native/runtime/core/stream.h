@@ -1,0 +1,68 @@
+// Streams and events.
+#pragma once
+
+#include <mutex>
+
+#include "core/device.h"
+
+namespace anywarp {
+
+class Context;
+
+constexpr int kGreatestPriority = -5;
+
+class Stream : public std::enable_shared_from_this<Stream> {
+ public:
+  Stream(Context& context, const QueueOptions& options);
+
+  void submit(Command&& command);
+  std::shared_ptr<Marker> mark(bool timed);
+  void waitFor(std::shared_ptr<Marker> marker);
+  void synchronize();
+  bool idle();
+
+  Context& context;
+  const QueueOptions options;
+
+ private:
+  friend class Context;
+
+  // Runs `action` on the queue, after the waits that the legacy default stream calls for.
+  template <class Action>
+  auto inOrder(bool addsWork, Action action);
+
+  std::unique_ptr<Queue> queue_;
+  uint64_t defaultWorkSeen_ = 0;
+  bool aheadOfDefault_ = false;
+};
+
+class Event {
+ public:
+  Event(Context& context, unsigned flags) : context(context), flags(flags) {}
+
+  bool isTimed() const { return !(flags & cudaEventDisableTiming); }
+  void record(Stream& stream);
+  // Null until the event is first recorded.
+  std::shared_ptr<Marker> marker();
+
+  Context& context;
+  const unsigned flags;
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<Marker> marker_;
+};
+
+// Handles are checked, so a stale one is an error and never a crash.
+std::shared_ptr<Stream> findStream(cudaStream_t handle);
+cudaStream_t createStream(const QueueOptions& options);
+void destroyStream(cudaStream_t handle);
+
+std::shared_ptr<Event> findEvent(cudaEvent_t handle);
+cudaEvent_t createEvent(unsigned flags);
+void destroyEvent(cudaEvent_t handle);
+
+// Invalidates a context's stream and event handles.
+void destroyHandlesOf(const Context& context);
+
+}  // namespace anywarp

@@ -1,0 +1,79 @@
+#include "devices/cpu/cpu_device.h"
+
+#include <cstdio>
+#include <cstring>
+
+#include "core/status.h"
+#include "devices/cpu/kernel.h"
+#include "devices/cpu/queue.h"
+
+namespace anywarp::cpu {
+namespace {
+
+constexpr size_t kMostHeldOutput = 8 << 20;
+constexpr size_t kLargestStack = 512 << 10;
+
+std::vector<std::unique_ptr<Device>> open(const char* engine) {
+  std::vector<std::unique_ptr<Device>> devices;
+  devices.push_back(std::make_unique<CpuDevice>(engine));
+  return devices;
+}
+
+}  // namespace
+
+CpuDevice::CpuDevice(const char* engine) : engine_(engine), properties_(commonProperties()) {
+  cudaDeviceProp& p = properties_;
+  snprintf(p.name, sizeof p.name, "%s (anywarp %s)", platform::processorName().c_str(), engine);
+  memcpy(p.uuid.bytes, "anywarp cpu", 11);
+  p.totalGlobalMem = platform::totalMemory();
+  p.multiProcessorCount = Pool::instance().cores();
+  p.clockRate = p.clockInstructionRate = 1000000;  // In kHz: clock() counts nanoseconds.
+  // Programs divide by these, so they get a desktop's values.
+  p.memoryClockRate = 2400000;
+  p.memoryBusWidth = 128;
+  p.l2CacheSize = 8 << 20;
+  p.hostNativeAtomicSupported = p.directManagedMemAccessFromHost = 1;
+}
+
+size_t CpuDevice::freeMemory() const { return platform::availableMemory(); }
+
+std::unique_ptr<Queue> CpuDevice::createQueue(const QueueOptions&) { return cpu::createQueue(*this); }
+
+Record CpuDevice::target() const {
+  static const std::string& host = *new std::string(platform::processorIdentity());
+  return Record().add("target", engine_).add("host", host).add("processor", setting("ANYWARP_CPU"));
+}
+
+std::unique_ptr<KernelCode> CpuDevice::load(const Artifact& artifact,
+                                            const KernelDescription& kernel,
+                                            const std::vector<void*>& variables) {
+  return std::make_unique<LoadedKernel>(*this, artifact, kernel, variables);
+}
+
+void CpuDevice::setLimit(cudaLimit limit, size_t value) {
+  if (limit != cudaLimitStackSize) return;
+  require(value <= kLargestStack);
+  stackLimit = value;
+}
+
+void CpuDevice::addOutput(const std::string& text) {
+  std::unique_lock lock(outputMutex_);
+  bool isFull = (output_ += text).size() > kMostHeldOutput;
+  hasOutput_ = true;
+  lock.unlock();
+  if (isFull) flushOutput();
+}
+
+void CpuDevice::flushOutput() {
+  if (!hasOutput_) return;
+  std::lock_guard lock(outputMutex_);
+  fwrite(output_.data(), 1, output_.size(), stdout);
+  fflush(stdout);
+  output_.clear();
+  hasOutput_ = false;
+}
+
+std::vector<std::unique_ptr<Device>> openVectorDevices() { return open("cpu"); }
+std::vector<std::unique_ptr<Device>> openThreadDevices() { return open("cpu-threads"); }
+
+}  // namespace anywarp::cpu

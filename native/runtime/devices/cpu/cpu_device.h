@@ -1,0 +1,41 @@
+// The host's own cores as a CUDA device, under either engine.
+#pragma once
+
+#include "core/device.h"
+#include "devices/cpu/heap.h"
+
+namespace anywarp::cpu {
+
+class CpuDevice final : public Device {
+ public:
+  explicit CpuDevice(const char* engine);
+
+  const cudaDeviceProp& properties() const override { return properties_; }
+  size_t freeMemory() const override;
+  void* allocate(size_t bytes, MemoryKind) override { return heap_.allocate(bytes); }
+  void release(void* pointer, MemoryKind) override { heap_.release(pointer); }
+  std::unique_ptr<Queue> createQueue(const QueueOptions&) override;
+  Record target() const override;
+  std::unique_ptr<KernelCode> load(const Artifact& artifact, const KernelDescription& kernel,
+                                   const std::vector<void*>& variables) override;
+  void setLimit(cudaLimit limit, size_t value) override;
+  void flushOutput() override;
+
+  // Holds a kernel's text until the host next waits, as a GPU does.
+  void addOutput(const std::string& text);
+
+  std::atomic<size_t> stackLimit{0};
+
+ private:
+  const char* engine_;
+  cudaDeviceProp properties_;
+  Heap heap_;
+  std::mutex outputMutex_;
+  std::string output_;
+  std::atomic<bool> hasOutput_{false};
+};
+
+std::vector<std::unique_ptr<Device>> openVectorDevices();
+std::vector<std::unique_ptr<Device>> openThreadDevices();
+
+}  // namespace anywarp::cpu

@@ -1,0 +1,37 @@
+// What compiled CPU kernels and the runtime agree on. Both sides come from one installation, so
+// this may change freely. The device library includes it too, hence no standard headers.
+#pragma once
+
+namespace anywarp::cpu {
+
+struct BlockState;
+
+enum class WarpOperation : unsigned { Sync, Ballot, ReadLane };
+
+struct Services {
+  int (*print)(BlockState*, const char* format, const char* arguments);
+  void (*assertFailed)(BlockState*, const char* condition, const char* file, unsigned line,
+                       const char* function);
+  void (*trap)(BlockState*, const char* reason);
+  long long (*clock)();
+
+  // These suspend the calling thread, so only cpu-threads has them.
+  unsigned (*barrier)(BlockState*, int predicate);
+  unsigned (*meet)(BlockState*, WarpOperation, unsigned mask, unsigned value, unsigned lane);
+  unsigned (*converge)(BlockState*, unsigned site);
+  void (*yield)(BlockState*);
+};
+
+struct BlockState {
+  unsigned thread[3], lane;
+  unsigned block[3], blockSize[3], gridSize[3];
+  void* const* variables;
+  const Services* services;
+  char *shared, *scratch, *stacks;
+  unsigned long sharedBytes, scratchBytes, stackBytes;
+};
+
+// Runs a whole block under cpu, and one thread under cpu-threads.
+using KernelEntry = void(BlockState* state, const char* arguments, char* shared, char* scratch);
+
+}  // namespace anywarp::cpu

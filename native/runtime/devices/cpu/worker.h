@@ -1,0 +1,67 @@
+// What one host thread needs to run blocks: memory, a stack of its own, and a way out of faults.
+#pragma once
+
+#include "devices/cpu/fibers.h"
+#include "devices/cpu/kernel.h"
+#include "platform/faults.h"
+
+namespace anywarp::cpu {
+
+// The side of a launch that its workers see.
+class RunningLaunch {
+ public:
+  explicit RunningLaunch(const Launch& launch)
+      : launch(launch), kernel(static_cast<LoadedKernel&>(*launch.code)) {}
+  virtual ~RunningLaunch() = default;
+
+  virtual bool claimBlocks(uint64_t& first, uint64_t& end) = 0;
+  virtual void stalled() = 0;
+
+  void addOutput(uint64_t firstBlock, std::string text);
+  // Hands what was printed to the device, in the order of the blocks.
+  void publishOutput();
+
+  const Launch& launch;
+  LoadedKernel& kernel;
+
+ private:
+  std::mutex outputMutex_;
+  std::vector<std::pair<uint64_t, std::string>> output_;
+};
+
+class Worker : BlockState {
+ public:
+  static Worker& forThisThread();
+
+  // Runs blocks until none are left or one faults.
+  void run(RunningLaunch& launch);
+
+ private:
+  Worker();
+  static Worker& of(BlockState* state) { return *static_cast<Worker*>(state); }
+  static void onFault(platform::FaultKind kind, void* address);
+
+  void prepare();
+  void runBlocks();
+  void runBlock();
+  std::string place(bool withThread) const;
+  [[noreturn]] void abandon(cudaError_t code);
+  void reportFailure();
+
+  static const Services kServices;
+
+  RunningLaunch* launch_ = nullptr;
+  Pages shared_, scratch_, stack_;
+  char* ownStack_;
+  platform::SignalStack signalStack_;
+  platform::FiberContext home_;
+  Fibers fibers_{*this};
+  uint64_t firstBlock_;
+  std::string output_;
+
+  cudaError_t failure_;
+  const char* trapReason_;
+  void* faultAddress_;
+};
+
+}  // namespace anywarp::cpu

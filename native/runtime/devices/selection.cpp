@@ -1,0 +1,95 @@
+// Turns ANYWARP_DEVICE into devices.
+#include <algorithm>
+
+#include "core/device.h"
+#include "core/status.h"
+#include "devices/cpu/cpu_device.h"
+
+namespace anywarp {
+namespace {
+
+using Devices = std::vector<std::unique_ptr<Device>>;
+
+struct Kind {
+  const char* name;
+  // Throws std::runtime_error, with the reason, when the machine has none.
+  Devices (*open)();
+  bool automatic;
+  const char* remark;
+};
+
+// The automatic kinds are tried in this order.
+constexpr Kind kKinds[] = {
+    {"cpu", cpu::openVectorDevices, true, "SIMD lanes on all cores"},
+    {"cpu-threads", cpu::openThreadDevices, false, "one fiber a thread"},
+};
+
+std::string lowercase(std::string text) {
+  for (char& letter : text) letter = tolower(static_cast<unsigned char>(letter));
+  return text;
+}
+
+Devices narrow(Devices devices, const std::string& filter) {
+  bool isIndex = filter.find_first_not_of("0123456789") == filter.npos;
+  Devices kept;
+  std::string names;
+  for (size_t index = 0; index < devices.size(); index++) {
+    std::string name = devices[index]->properties().name;
+    names += (index ? ", " : "") + std::to_string(index) + " (" + name + ")";
+    if (isIndex ? filter == std::to_string(index) : lowercase(name).find(filter) != name.npos)
+      kept.push_back(std::move(devices[index]));
+  }
+  if (kept.empty()) throw std::runtime_error("no device matches; there is " + names);
+  return kept;
+}
+
+Devices openNamed(const std::string& selector) {
+  size_t colon = selector.find(':');
+  std::string known;
+  for (const Kind& kind : kKinds) {
+    if (selector.substr(0, colon) == kind.name)
+      return colon == selector.npos ? kind.open() : narrow(kind.open(), selector.substr(colon + 1));
+    known += (known.empty() ? "" : ", ") + std::string(kind.name);
+  }
+  throw std::runtime_error("this release has the devices " + known);
+}
+
+}  // namespace
+
+Devices openSelectedDevices() {
+  if (std::string selector = setting("ANYWARP_DEVICE"); !selector.empty()) {
+    try {
+      return openNamed(lowercase(selector));
+    } catch (const std::runtime_error& error) {
+      fail(cudaErrorNoDevice, "cannot use the device '" + selector + "': " + error.what());
+    }
+  }
+  for (const Kind& kind : kKinds) {
+    try {
+      if (kind.automatic) return kind.open();
+    } catch (const std::runtime_error& error) {
+      debug(1, std::string("no ") + kind.name + " device: " + error.what());
+    }
+  }
+  fail(cudaErrorNoDevice, "no device works on this machine");
+}
+
+std::string listAllDevices() {
+  std::string lines;
+  for (const Kind& kind : kKinds) {
+    try {
+      int index = 0;
+      for (const auto& device : kind.open()) {
+        const cudaDeviceProp& found = device->properties();
+        lines += std::string(kind.name) + ":" + std::to_string(index++) + "\t" + found.name + ", " +
+                 std::to_string(found.multiProcessorCount) + " cores, " +
+                 std::to_string(found.totalGlobalMem >> 20) + " MiB; " + kind.remark + "\n";
+      }
+    } catch (const std::runtime_error& error) {
+      lines += std::string(kind.name) + "\tabsent: " + error.what() + "\n";
+    }
+  }
+  return lines;
+}
+
+}  // namespace anywarp

@@ -1,0 +1,148 @@
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <fstream>
+#include <stdexcept>
+#include <system_error>
+
+#include "platform/system.h"
+
+namespace anywarp::platform {
+namespace {
+
+// What follows the colon on the line that starts with `key`, in the first paragraph of `file`.
+std::string lookUp(const char* file, std::string_view key) {
+  std::ifstream in(file);
+  for (std::string line; std::getline(in, line) && !line.empty();) {
+    size_t value = line.find_first_not_of(" \t", line.find(':') + 1);
+    if (line.compare(0, key.size(), key) == 0 && value != line.npos) return line.substr(value);
+  }
+  return "";
+}
+
+unsigned coresInQuota() {
+  long long quota = 0, period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && quota > 0 && period > 0)
+    return (quota + period - 1) / period;
+  return UINT_MAX;
+}
+
+void* openFromMemory(std::string_view image) {
+  // The descriptor stays open: the loader would take a reused number for the same library.
+  int file = memfd_create("anywarp-kernel", MFD_CLOEXEC);
+  if (file < 0 || write(file, image.data(), image.size()) != ssize_t(image.size()))
+    throw std::system_error(errno, std::generic_category(), "cannot stage the code");
+  return dlopen(("/proc/self/fd/" + std::to_string(file)).c_str(), RTLD_NOW | RTLD_LOCAL);
+}
+
+}  // namespace
+
+unsigned usableCores() {
+  cpu_set_t allowed;
+  long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                   : sysconf(_SC_NPROCESSORS_ONLN);
+  return std::min<long>(std::max(cores, 1L), coresInQuota());
+}
+
+std::string processorName() {
+  std::string name = lookUp("/proc/cpuinfo", "model name");
+  return name.empty() ? "CPU" : name;
+}
+
+std::string processorIdentity() {
+  std::string identity = processorName();
+  for (const char* key : {"flags", "Features", "CPU part", "isa"})
+    identity += lookUp("/proc/cpuinfo", key);
+  return identity + std::to_string(getauxval(AT_HWCAP));
+}
+
+size_t pageSize() { return sysconf(_SC_PAGESIZE); }
+size_t totalMemory() { return sysconf(_SC_PHYS_PAGES) * pageSize(); }
+
+size_t availableMemory() {
+  size_t kibibytes = strtoull(lookUp("/proc/meminfo", "MemAvailable").c_str(), nullptr, 10);
+  return kibibytes ? kibibytes << 10 : sysconf(_SC_AVPHYS_PAGES) * pageSize();
+}
+
+std::string libraryPath() {
+  Dl_info found;
+  char resolved[PATH_MAX];
+  if (!dladdr(reinterpret_cast<void*>(&libraryPath), &found)) return "";
+  return realpath(found.dli_fname, resolved) ? resolved : found.dli_fname;
+}
+
+void* mapPages(size_t bytes, bool dense) {
+  int flags = MAP_PRIVATE | MAP_ANONYMOUS | (dense ? 0 : MAP_NORESERVE);
+  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+  if (start == MAP_FAILED) return nullptr;
+  madvise(start, bytes, dense ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  return start;
+}
+
+void unmapPages(void* start, size_t bytes) { munmap(start, bytes); }
+void forbidAccess(void* start, size_t bytes) { mprotect(start, bytes, PROT_NONE); }
+
+void* loadCode(const std::string& path, std::string_view image, const char* symbol) {
+  void* library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!library) library = openFromMemory(image);
+  void* address = library ? dlsym(library, symbol) : nullptr;
+  if (!address) throw std::runtime_error(dlerror());
+  return address;
+}
+
+Child::Child(const std::vector<std::string>& command) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    throw std::system_error(errno, std::generic_category());
+  std::vector<char*> arguments;
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  int error = posix_spawnp(&process_, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  socket_ = ends[0];
+  if (error) {
+    close(socket_);
+    throw std::system_error(error, std::generic_category());
+  }
+}
+
+Child::~Child() {
+  close(socket_);
+  waitpid(process_, nullptr, 0);
+}
+
+bool Child::send(std::string_view bytes) {
+  while (!bytes.empty()) {
+    ssize_t sent = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return false;
+    bytes.remove_prefix(std::max<ssize_t>(sent, 0));
+  }
+  return true;
+}
+
+bool Child::receive(char* to, size_t bytes) {
+  for (size_t done = 0; done < bytes;) {
+    ssize_t count = read(socket_, to + done, bytes - done);
+    if (count == 0 || (count < 0 && errno != EINTR)) return false;
+    done += std::max<ssize_t>(count, 0);
+  }
+  return true;
+}
+
+void nameThisThread(const char* name) { pthread_setname_np(pthread_self(), name); }
+
+}  // namespace anywarp::platform

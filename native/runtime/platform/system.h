@@ -1,0 +1,69 @@
+// The operating system, as far as the runtime needs it beyond standard C++ and POSIX files.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace anywarp::platform {
+
+// The cores that this process may use, honouring its affinity mask and its CPU quota.
+unsigned usableCores();
+std::string processorName();
+// Differs between processors that cannot run each other's code.
+std::string processorIdentity();
+size_t totalMemory();
+size_t availableMemory();
+size_t pageSize();
+
+// The file that this library was loaded from.
+std::string libraryPath();
+
+// Zeroed pages, or null. Large regions ask for huge pages when `dense` is set.
+void* mapPages(size_t bytes, bool dense);
+void unmapPages(void* start, size_t bytes);
+void forbidAccess(void* start, size_t bytes);
+
+// Loads a shared object from `path` if it can, else from `image`, and looks up `symbol`.
+// Throws std::runtime_error.
+void* loadCode(const std::string& path, std::string_view image, const char* symbol);
+
+// A child process whose standard input and output are one socket.
+class Child {
+ public:
+  explicit Child(const std::vector<std::string>& command);  // Throws std::system_error.
+  Child(const Child&) = delete;
+  ~Child();
+  bool send(std::string_view bytes);
+  bool receive(char* to, size_t bytes);
+
+ private:
+  int socket_;
+  int process_;
+};
+
+void nameThisThread(const char* name);
+
+// Tells the core that this thread is spinning.
+inline void relax() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+// While one lives, the thread rounds to nearest and keeps subnormals, whatever the program chose.
+class StandardFloatingPoint {
+ public:
+  StandardFloatingPoint();
+  StandardFloatingPoint(const StandardFloatingPoint&) = delete;
+  ~StandardFloatingPoint();
+
+ private:
+  uint64_t saved_;
+};
+
+}  // namespace anywarp::platform
