@@ -1,0 +1,5 @@
+import sys
+
+from anywarp.cli import main
+
+sys.exit(main())

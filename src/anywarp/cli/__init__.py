@@ -1,0 +1,57 @@
+"""The `anywarp` command: one module for each of its commands."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+
+from anywarp import __version__, messages
+from anywarp.errors import AnywarpError, ToolFailedError
+
+COMMANDS = {
+    "run": "build a CUDA or HIP program and run it",
+    "devices": "list the devices that programs can use here",
+    "emit": "write a file's kernels as target code, or as IR after any pass",
+    "cache": "show or clear the cache",
+    "doctor": "check this machine, and say how to get what is missing",
+}
+_INTERRUPTED = 130
+
+
+def reporting_errors(command: Callable[[], int]) -> int:
+    """Runs a command, turning its failure into one message and an exit code."""
+    try:
+        return command()
+    except ToolFailedError as error:
+        if error.status < 0:
+            messages.error(str(error))
+    except AnywarpError as error:
+        messages.error(str(error))
+    except OSError as error:
+        messages.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return 1
+
+
+def _usage() -> str:
+    rows = "".join(f"  {name:10}{purpose}\n" for name, purpose in COMMANDS.items())
+    return f"usage: anywarp COMMAND [ARGUMENTS]\n\n{rows}\nanywarp COMMAND --help says more."
+
+
+def _dispatch(words: list[str]) -> int:
+    if not words or words[0] in ("-h", "--help"):
+        print(_usage(), file=sys.stdout if words else sys.stderr)
+        return 0 if words else 2
+    if words[0] == "--version":
+        print(f"anywarp {__version__}")
+        return 0
+    if words[0] not in COMMANDS:
+        raise AnywarpError(f"unknown command '{words[0]}'; choose from {', '.join(COMMANDS)}")
+    status: int = import_module(f"anywarp.cli.{words[0]}").main(words[1:])
+    return status
+
+
+def main(arguments: list[str] | None = None) -> int:
+    return reporting_errors(lambda: _dispatch(sys.argv[1:] if arguments is None else arguments))

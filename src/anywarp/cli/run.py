@@ -1,0 +1,85 @@
+"""anywarp run"""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from anywarp import installation
+from anywarp.cli.arguments import Parser
+from anywarp.errors import AnywarpError
+from anywarp.frontend import elf
+from anywarp.frontend.build import build_cached
+from anywarp.frontend.flags import parse_flags
+from anywarp.frontend.options import Language, Options, Source
+
+_INCLUDES_HIP = re.compile(rb'^\s*#\s*include\s*[<"]hip/hip_runtime\.h', re.M)
+
+
+def _is_executable(word: str) -> bool:
+    path = Path(word)
+    if path.suffix in (".o", ".so") or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) == elf.MAGIC
+
+
+def read_flags(words: list[str]) -> Options:
+    """Flags as nvcc reads them, but a file that includes HIP's runtime is HIP whatever its name."""
+
+    def classified(source: Source) -> Source:
+        is_hip = source.language is not Language.C and _INCLUDES_HIP.search(
+            source.path.read_bytes()
+        )
+        return Source(source.path, Language.HIP) if is_hip else source
+
+    options = parse_flags(words)
+    options.inputs = [classified(e) if isinstance(e, Source) else e for e in options.inputs]
+    return options
+
+
+def _executable(words: list[str], spare: Path) -> tuple[Path, str]:
+    """The file to run, and the name that it should see as its own."""
+    if len(words) == 1 and _is_executable(words[0]):
+        return Path(words[0]).absolute(), words[0]
+    options = read_flags(words)
+    files = [
+        e.path if isinstance(e, Source) else e for e in options.inputs if not isinstance(e, str)
+    ]
+    if not files:
+        raise AnywarpError("no input files; see `anywarp run --help`")
+    if options.output or options.compile_only:
+        raise AnywarpError("`anywarp run` keeps no output; use anywarp-nvcc for -o and -c")
+    options.optimization = options.optimization or "2"
+    return build_cached(options, spare), str(files[0].with_suffix(""))
+
+
+def _environment(device: str | None) -> dict[str, str]:
+    # LD_LIBRARY_PATH outranks the RUNPATH that another installation may have left in the file.
+    search = [str(installation.LIBRARIES), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
+    environment = os.environ | {"LD_LIBRARY_PATH": ":".join(search)}
+    environment.setdefault("ANYWARP_PYTHON", sys.executable)
+    return environment | ({"ANYWARP_DEVICE": device} if device else {})
+
+
+def main(words: list[str]) -> int:
+    parser = Parser("run", "anywarp run [--device D] [compiler flags] FILE... [-- ARGS]")
+    parser.add_argument("--device", help="as `anywarp devices` names it; overrides ANYWARP_DEVICE")
+    end = words.index("--") if "--" in words else len(words)
+    chosen, flags = parser.parse_with_flags(words[:end])
+    environment = _environment(chosen.device)
+    with tempfile.TemporaryDirectory(prefix="anywarp-") as spare:
+        program, name = _executable(flags, Path(spare))
+        command = [name, *words[end + 1 :]]
+        if program.is_relative_to(spare):
+            status = subprocess.run(command, executable=program, env=environment, check=False)
+            return status.returncode if status.returncode >= 0 else 128 - status.returncode
+    # Python ignores these, and a program would inherit that.
+    for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored, signal.SIG_DFL)
+    os.execve(program, command, environment)

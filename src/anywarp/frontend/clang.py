@@ -1,0 +1,41 @@
+"""Finds and runs the compilers."""
+
+from __future__ import annotations
+
+import importlib.util
+import shlex
+import subprocess
+from pathlib import Path
+
+from anywarp import messages
+from anywarp.errors import AnywarpError, ToolFailedError
+
+
+def clang_command() -> list[str]:
+    package = importlib.util.find_spec("ziglang")
+    if package is None or package.origin is None:
+        raise AnywarpError("Clang is missing; run: pip install ziglang==0.17.1")
+    folder = Path(package.origin).parent
+    return [str(folder / "zig"), "clang", "-resource-dir", str(folder / "lib")]
+
+
+def start(command: list[str], verbose: bool, capture: bool = False) -> subprocess.Popen[bytes]:
+    if verbose or messages.debug_level() >= 2:
+        messages.note(shlex.join(command))
+    try:
+        return subprocess.Popen(command, stderr=subprocess.PIPE if capture else None)
+    except OSError as error:
+        raise AnywarpError(
+            f"cannot run {command[0]}: {error.strerror}; `anywarp doctor` says what is missing"
+        ) from None
+
+
+def run(command: list[str], tool: str, verbose: bool = False) -> None:
+    if status := start(command, verbose).wait():
+        raise ToolFailedError(tool, status)
+
+
+def as_argument(path: Path) -> str:
+    """A path that no compiler can take for an option or a response file."""
+    text = str(path)
+    return f"./{text}" if text.startswith(("-", "@")) else text

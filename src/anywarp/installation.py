@@ -1,0 +1,32 @@
+"""Where this installation keeps its native parts, and where it caches."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from anywarp.errors import AnywarpError
+
+NATIVE = Path(__file__).resolve().parent / "_native"
+INCLUDE = NATIVE / "include"
+LIBRARIES = NATIVE / "lib"
+RUNTIME = LIBRARIES / "libanywarp.so.1"
+DEVICE_LIBRARIES = NATIVE / "devicelib"
+
+
+def build_id() -> str:
+    """Changes whenever the compiler or its device libraries do."""
+    try:
+        return (NATIVE / "build-id").read_text().strip()
+    except FileNotFoundError:
+        raise AnywarpError(
+            f"{NATIVE} is missing; reinstall anywarp, or run `make` in a checkout"
+        ) from None
+
+
+def cache_folder() -> Path:
+    """The runtime applies the same rule, in native/runtime/core/cache.cpp."""
+    if chosen := os.environ.get("ANYWARP_CACHE_DIR"):
+        return Path(chosen).absolute()
+    base = os.environ.get("XDG_CACHE_HOME", "")
+    return (Path(base) if base.startswith("/") else Path("~/.cache").expanduser()) / "anywarp"

@@ -1,0 +1,1 @@
+"""Stage 2: finishes kernels for the device that a program finds."""

@@ -1,0 +1,61 @@
+"""What the runtime must know about a program before any kernel is compiled."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import prod
+
+from anywarp.errors import UnsupportedError
+from anywarp.ir.data import image_of
+from anywarp.ir.module import Function, Module, Variable
+from anywarp.jit.record import Field, encode
+from anywarp.passes.arguments import argument_layout
+from anywarp.passes.primitives import MOST_THREADS
+from anywarp.passes.shared_memory import is_static_shared, shared_layout
+from anywarp.passes.utilities import closure, reference_graph
+from anywarp.passes.variables import MANAGED_SECTION, runtime_variables
+from anywarp.symbols import demangle
+
+
+def _kernel_fields(kernel: Function, shared: list[Variable]) -> Iterator[Field]:
+    places, total = argument_layout(kernel.arguments)
+    bounds = kernel.attribute("nvvm.maxntid") or str(MOST_THREADS)
+    yield "name", kernel.name
+    yield "argument_bytes", total
+    yield "shared_bytes", shared_layout(shared)[1]
+    yield "max_threads", min(prod(map(int, bounds.split(","))), MOST_THREADS)
+    for offset, size in places:
+        yield "parameter", encode([("offset", offset), ("bytes", size)])
+
+
+def _variable_fields(variable: Variable, indices: dict[str, int]) -> Iterator[Field]:
+    assert variable.initializer is not None
+    image = image_of(variable.initializer)
+    yield "name", variable.name
+    yield "bytes", variable.content.size
+    yield "alignment", variable.alignment
+    yield "managed", variable.section == MANAGED_SECTION
+    yield "image", bytes(image.data)
+    for each in image.relocations:
+        if each.symbol not in indices:
+            raise UnsupportedError(
+                f"initialising {demangle(variable.name)} with &{demangle(each.symbol)}"
+            )
+        place = [
+            ("offset", each.offset),
+            ("variable", indices[each.symbol]),
+            ("addend", each.addend),
+        ]
+        yield "relocation", encode(place)
+
+
+def describe(module: Module) -> bytes:
+    graph, variables = reference_graph(module), runtime_variables(module)
+    shared = [each for each in module.variables.values() if is_static_shared(each)]
+    indices = {variable.name: index for index, variable in enumerate(variables)}
+    fields: list[Field] = [("variable", encode(_variable_fields(v, indices))) for v in variables]
+    for kernel in module.kernels():
+        reached = closure([kernel.name], graph)
+        used = [each for each in shared if each.name in reached]
+        fields.append(("kernel", encode(_kernel_fields(kernel, used))))
+    return encode(fields)

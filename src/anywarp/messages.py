@@ -1,0 +1,28 @@
+"""What anywarp says on stderr."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+
+def error(text: str) -> None:
+    print(f"anywarp: error: {text}", file=sys.stderr, flush=True)
+
+
+def warning(text: str) -> None:
+    print(f"anywarp: warning: {text}", file=sys.stderr, flush=True)
+
+
+def note(text: str) -> None:
+    print(f"anywarp: note: {text}", file=sys.stderr, flush=True)
+
+
+def debug_level() -> int:
+    level = os.environ.get("ANYWARP_DEBUG", "")
+    return int(level) if level.isdecimal() else 0
+
+
+def debug(level: int, text: str) -> None:
+    if debug_level() >= level:
+        note(text)

@@ -1,0 +1,1 @@
+"""Target-independent passes. Each takes valid IR and leaves valid IR."""

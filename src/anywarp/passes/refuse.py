@@ -1,0 +1,68 @@
+"""Names what is left in a kernel that no later pass can give a meaning."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from anywarp.errors import AnywarpError, UnsupportedError
+from anywarp.ir.debug_info import source_location
+from anywarp.ir.module import SHARED_SPACE, Module, symbols_in
+from anywarp.ir.types import Float
+from anywarp.ir.values import InlineAssembly, Instruction, unescape
+from anywarp.passes.base import Pass
+from anywarp.passes.primitives import PREFIX
+from anywarp.passes.variables import runtime_index
+from anywarp.symbols import demangle
+
+_KNOWN_ABSENT = {"malloc": "malloc or new in device code", "free": "free or delete in device code"}
+
+
+def _unsupported(instruction: Instruction) -> str | None:
+    name = instruction.callee_name
+    if isinstance(instruction.callee, InlineAssembly):
+        text = " ".join(unescape(instruction.callee.text).decode(errors="replace").split())
+        return f"the inline assembly '{text}'" if text else None
+    if name.startswith("llvm.nvvm."):
+        return f"the built-in {name.removeprefix('llvm.')}"
+    if name.startswith("llvm.va_"):
+        return "a variable argument list in device code"
+    if instruction.op == "alloca" and instruction.operands:
+        return "a private array whose size is not a constant"
+    types = (instruction.type, *(operand.type for operand in instruction.operands))
+    if any(isinstance(type_, Float) and type_.bits > 64 for type_ in types):
+        return "long double in device code"
+    return None
+
+
+def _undefined(module: Module, instruction: Instruction) -> str | None:
+    name = instruction.callee_name
+    if name and not name.startswith((PREFIX, "llvm.")) and not module.functions[name].is_defined:
+        return name
+    for symbol in (each for operand in instruction.operands for each in symbols_in(operand)):
+        variable = module.variables.get(symbol.name)
+        is_declared = variable and not variable.initializer and variable.space != SHARED_SPACE
+        if variable and is_declared and runtime_index(variable) is None:
+            return variable.name
+    return None
+
+
+@dataclass(frozen=True)
+class RefuseUnsupported(Pass):
+    """Runs after optimisation, so that code which cannot be reached does not count."""
+
+    name = "refuse"
+
+    def apply(self, module: Module) -> None:
+        for function in module.definitions():
+            for instruction in function.instructions():
+                missing = _undefined(module, instruction)
+                construct = _unsupported(instruction) or _KNOWN_ABSENT.get(missing or "")
+                if not construct and not missing:
+                    continue
+                location = source_location(module, instruction)
+                if construct:
+                    raise UnsupportedError(construct, location)
+                raise AnywarpError(
+                    f"{location or function.name}: {demangle(missing or '')} has no definition in "
+                    "device code; if another file defines it, compile both with -rdc=true"
+                )

@@ -1,0 +1,67 @@
+"""What a target provides, and the part of the pipeline that all of them share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from anywarp.ir.module import Module
+from anywarp.passes.arguments import CopyStructArguments, DistrustRestrict
+from anywarp.passes.base import Pass, Runner
+from anywarp.passes.builtin_variables import CopyBuiltinVariables, ReadBuiltinVariables
+from anywarp.passes.contract import FuseMultiplyAdd
+from anywarp.passes.gpu_arithmetic import DefineArithmetic
+from anywarp.passes.optimize import Optimize
+from anywarp.passes.primitives import DeclarePrimitives
+from anywarp.passes.refuse import RefuseUnsupported
+from anywarp.passes.shared_memory import PrepareSharedMemory
+from anywarp.passes.specialize import BlockShape, SpecializeBlock
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    # Device libraries to link before optimisation. The first to define a function wins.
+    libraries: tuple[str, ...] = ("portable_warp", "common")
+
+
+@dataclass(frozen=True)
+class Specialization:
+    """What one variant of a kernel may assume."""
+
+    block: BlockShape | None = None
+
+
+@dataclass
+class Compiled:
+    code: bytes
+    # What the runtime needs to run the code; `summary` is shown by ANYWARP_DEBUG=1.
+    facts: dict[str, str] = field(default_factory=dict)
+
+
+class Target(ABC):
+    capabilities = Capabilities()
+
+    @abstractmethod
+    def compile(self, module: Module, variant: Specialization, runner: Runner) -> Compiled:
+        """Turns a module that holds one kernel into what the device loads."""
+
+    @abstractmethod
+    def listing(self, module: Module, variant: Specialization, runner: Runner) -> bytes:
+        """The same code as `anywarp emit` writes it."""
+
+
+def common_passes(variant: Specialization) -> list[Pass]:
+    """From one kernel as Clang left it to one optimised function with a GPU's semantics."""
+    return [
+        ReadBuiltinVariables(),
+        DeclarePrimitives(),
+        SpecializeBlock(variant.block),
+        DefineArithmetic(),
+        PrepareSharedMemory(),
+        CopyStructArguments(),
+        DistrustRestrict(),
+        Optimize(),
+        CopyBuiltinVariables(),
+        RefuseUnsupported(),
+        FuseMultiplyAdd(),
+    ]

@@ -1,0 +1,1 @@
+"""The CPU target and its two engines."""

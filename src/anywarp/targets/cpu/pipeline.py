@@ -1,0 +1,47 @@
+"""The order of the CPU's passes, for each engine."""
+
+from __future__ import annotations
+
+from anywarp.ir import llvm
+from anywarp.ir.module import Module
+from anywarp.passes.base import Runner, facts_of, the_kernel
+from anywarp.passes.reducible import MakeReducible
+from anywarp.targets.base import Compiled, Specialization, Target, common_passes
+from anywarp.targets.cpu.entry import BuildEntry
+from anywarp.targets.cpu.flat_memory import FlattenMemory
+from anywarp.targets.cpu.machine_code import Retarget, optimized, shared_object
+from anywarp.targets.cpu.processor import choose_processor
+from anywarp.targets.cpu.suspension import InsertSuspensions
+
+
+class ThreadTarget(Target):
+    """cpu-threads: the code of one thread, which the runtime runs on fibers."""
+
+    def __init__(self, processor: str = "") -> None:
+        self.processor = choose_processor(processor)
+
+    def compile(self, module: Module, variant: Specialization, runner: Runner) -> Compiled:
+        native, facts = self._finish(module, variant, runner)
+        return Compiled(shared_object(native, self.processor), facts)
+
+    def listing(self, module: Module, variant: Specialization, runner: Runner) -> bytes:
+        native, facts = self._finish(module, variant, runner)
+        assembly: str = self.processor.machine.emit_assembly(native)
+        return f"/* {facts['entry']} {facts['summary']} */\n{assembly}".encode()
+
+    def _finish(
+        self, module: Module, variant: Specialization, runner: Runner
+    ) -> tuple[llvm.NativeModule, dict[str, str]]:
+        runner.run(module, [*common_passes(variant), FlattenMemory(), MakeReducible()])
+        facts = self._lower(module, variant, runner)
+        kernel = the_kernel(module)
+        runner.run(module, [BuildEntry(), Retarget(self.processor)])
+        return optimized(module, self.processor, kernel.name, 2), facts_of(kernel) | facts
+
+    def _lower(self, module: Module, variant: Specialization, runner: Runner) -> dict[str, str]:
+        runner.run(module, [InsertSuspensions()])
+        return {"per_thread": "1", "summary": "runs on cpu-threads"}
+
+
+class VectorTarget(ThreadTarget):
+    """cpu: the code of one block, with a SIMD lane for each thread."""
