@@ -76,6 +76,11 @@ class Server {
 
 }  // namespace
 
+bool canCompile() {
+  static const bool packaged = access((nativeFolder() / "kernels").c_str(), F_OK) == 0;
+  return !packaged;
+}
+
 Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::string& subject) {
   static const std::string& build = *new std::string(firstLine(nativeFolder() / "build-id"));
   static Server& server = *new Server;

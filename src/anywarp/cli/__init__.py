@@ -11,6 +11,9 @@ from anywarp.errors import AnywarpError, ToolFailedError
 
 COMMANDS = {
     "run": "build a CUDA or HIP program and run it",
+    "package": "put a program and its compiled kernels in a folder that runs without anywarp",
+    "shell": "run a command with nvcc and hipcc pointing at anywarp",
+    "env": "print the settings that `shell` uses",
     "devices": "list the devices that programs can use here",
     "emit": "write a file's kernels as target code, or as IR after any pass",
     "cache": "show or clear the cache",
