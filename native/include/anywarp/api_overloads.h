@@ -1,122 +1,142 @@
 // The C++ overloads of the runtime API. Included once for each prefix, which ANYWARP_API adds.
+// They are static because what stream 0 means may differ from one source file to the next.
 
 template <class T>
-inline cudaError_t ANYWARP_API(Malloc)(T** pointer, size_t bytes) {
+static inline cudaError_t ANYWARP_API(Malloc)(T** pointer, size_t bytes) {
   return cudaMalloc((void**)pointer, bytes);
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(MallocPitch)(T** pointer, size_t* pitch, size_t width,
-                                            size_t height) {
+static inline cudaError_t ANYWARP_API(MallocPitch)(T** pointer, size_t* pitch, size_t width,
+                                                   size_t height) {
   return cudaMallocPitch((void**)pointer, pitch, width, height);
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(MallocManaged)(T** pointer, size_t bytes,
-                                              unsigned flags = cudaMemAttachGlobal) {
+static inline cudaError_t ANYWARP_API(MallocManaged)(T** pointer, size_t bytes,
+                                                     unsigned flags = cudaMemAttachGlobal) {
   return cudaMallocManaged((void**)pointer, bytes, flags);
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(MallocHost)(T** pointer, size_t bytes) {
+static inline cudaError_t ANYWARP_API(MallocHost)(T** pointer, size_t bytes) {
   return cudaMallocHost((void**)pointer, bytes);
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(HostAlloc)(T** pointer, size_t bytes, unsigned flags = 0) {
+static inline cudaError_t ANYWARP_API(HostAlloc)(T** pointer, size_t bytes, unsigned flags = 0) {
   return cudaHostAlloc((void**)pointer, bytes, flags);
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(HostGetDevicePointer)(T** onDevice, void* onHost, unsigned flags) {
+static inline cudaError_t ANYWARP_API(HostGetDevicePointer)(T** onDevice, void* onHost,
+                                                            unsigned flags) {
   return cudaHostGetDevicePointer((void**)onDevice, onHost, flags);
 }
 
-inline cudaError_t ANYWARP_API(EventCreate)(cudaEvent_t* event, unsigned flags) {
+static inline cudaError_t ANYWARP_API(EventCreate)(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(GetSymbolAddress)(void** address, const T& symbol) {
+static inline cudaError_t ANYWARP_API(GetSymbolAddress)(void** address, const T& symbol) {
   return cudaGetSymbolAddress(address, (const void*)__builtin_addressof(symbol));
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(GetSymbolSize)(size_t* bytes, const T& symbol) {
+static inline cudaError_t ANYWARP_API(GetSymbolSize)(size_t* bytes, const T& symbol) {
   return cudaGetSymbolSize(bytes, (const void*)__builtin_addressof(symbol));
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(MemcpyToSymbol)(const T& symbol, const void* from, size_t bytes,
-                                               size_t offset = 0,
-                                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+static inline cudaError_t ANYWARP_API(MemcpyToSymbol)(
+    const T& symbol, const void* from, size_t bytes, size_t offset = 0,
+    cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
   return cudaMemcpyToSymbol((const void*)__builtin_addressof(symbol), from, bytes, offset, kind);
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(MemcpyFromSymbol)(void* to, const T& symbol, size_t bytes,
-                                                 size_t offset = 0,
-                                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+static inline cudaError_t ANYWARP_API(MemcpyFromSymbol)(
+    void* to, const T& symbol, size_t bytes, size_t offset = 0,
+    cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
   return cudaMemcpyFromSymbol(to, (const void*)__builtin_addressof(symbol), bytes, offset, kind);
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(MemcpyToSymbolAsync)(const T& symbol, const void* from,
-                                                    size_t bytes, size_t offset = 0,
-                                                    cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                                    cudaStream_t stream = 0) {
+static inline cudaError_t ANYWARP_API(MemcpyToSymbolAsync)(
+    const T& symbol, const void* from, size_t bytes, size_t offset = 0,
+    cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0) {
   const void* address = (const void*)__builtin_addressof(symbol);
   return cudaMemcpyToSymbolAsync(address, from, bytes, offset, kind, stream);
 }
 
 template <class T>
-inline cudaError_t ANYWARP_API(MemcpyFromSymbolAsync)(void* to, const T& symbol, size_t bytes,
-                                                      size_t offset = 0,
-                                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                                      cudaStream_t stream = 0) {
+static inline cudaError_t ANYWARP_API(MemcpyFromSymbolAsync)(
+    void* to, const T& symbol, size_t bytes, size_t offset = 0,
+    cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0) {
   const void* address = (const void*)__builtin_addressof(symbol);
   return cudaMemcpyFromSymbolAsync(to, address, bytes, offset, kind, stream);
 }
 
 template <class Kernel>
-inline cudaError_t ANYWARP_API(LaunchKernel)(Kernel* kernel, dim3 grid, dim3 block,
-                                             void** arguments, size_t sharedBytes = 0,
-                                             cudaStream_t stream = 0) {
+static inline cudaError_t ANYWARP_API(LaunchKernel)(Kernel* kernel, dim3 grid, dim3 block,
+                                                    void** arguments, size_t sharedBytes = 0,
+                                                    cudaStream_t stream = 0) {
   return cudaLaunchKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
 }
 
 template <class Kernel>
-inline cudaError_t ANYWARP_API(FuncGetAttributes)(cudaFuncAttributes* attributes, Kernel* kernel) {
+static inline cudaError_t ANYWARP_API(LaunchCooperativeKernel)(Kernel* kernel, dim3 grid,
+                                                               dim3 block, void** arguments,
+                                                               size_t sharedBytes = 0,
+                                                               cudaStream_t stream = 0) {
+  return cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, sharedBytes,
+                                     stream);
+}
+
+template <class... Parameters, class... Arguments>
+static inline cudaError_t ANYWARP_API(LaunchKernelEx)(const cudaLaunchConfig_t* configuration,
+                                                      void (*kernel)(Parameters...),
+                                                      Arguments&&... arguments) {
+  return [&](Parameters... converted) {
+    void* addresses[] = {(void*)__builtin_addressof(converted)..., nullptr};
+    return cudaLaunchKernelExC(configuration, (const void*)kernel, addresses);
+  }(static_cast<Arguments&&>(arguments)...);
+}
+
+template <class Kernel>
+static inline cudaError_t ANYWARP_API(FuncGetAttributes)(cudaFuncAttributes* attributes,
+                                                         Kernel* kernel) {
   return cudaFuncGetAttributes(attributes, (const void*)kernel);
 }
 
 template <class Kernel>
-inline cudaError_t ANYWARP_API(FuncSetAttribute)(Kernel* kernel, cudaFuncAttribute attribute,
-                                                 int value) {
+static inline cudaError_t ANYWARP_API(FuncSetAttribute)(Kernel* kernel, cudaFuncAttribute attribute,
+                                                        int value) {
   return cudaFuncSetAttribute((const void*)kernel, attribute, value);
 }
 
 template <class Kernel>
-inline cudaError_t ANYWARP_API(FuncSetCacheConfig)(Kernel* kernel, cudaFuncCache preference) {
+static inline cudaError_t ANYWARP_API(FuncSetCacheConfig)(Kernel* kernel,
+                                                          cudaFuncCache preference) {
   return cudaFuncSetCacheConfig((const void*)kernel, preference);
 }
 
 template <class Kernel>
-inline cudaError_t ANYWARP_API(FuncSetSharedMemConfig)(Kernel* kernel, cudaSharedMemConfig size) {
+static inline cudaError_t ANYWARP_API(FuncSetSharedMemConfig)(Kernel* kernel,
+                                                              cudaSharedMemConfig size) {
   return cudaFuncSetSharedMemConfig((const void*)kernel, size);
 }
 
 template <class Kernel>
-inline cudaError_t ANYWARP_API(OccupancyMaxActiveBlocksPerMultiprocessor)(int* blocks,
-                                                                          Kernel* kernel,
-                                                                          int blockSize,
-                                                                          size_t sharedBytes) {
+static inline cudaError_t ANYWARP_API(OccupancyMaxActiveBlocksPerMultiprocessor)(
+    int* blocks, Kernel* kernel, int blockSize, size_t sharedBytes) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, blockSize,
                                                        sharedBytes);
 }
 
 template <class Kernel>
-inline cudaError_t ANYWARP_API(OccupancyMaxActiveBlocksPerMultiprocessorWithFlags)(
+static inline cudaError_t ANYWARP_API(OccupancyMaxActiveBlocksPerMultiprocessorWithFlags)(
     int* blocks, Kernel* kernel, int blockSize, size_t sharedBytes, unsigned flags) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void*)kernel,
                                                                 blockSize, sharedBytes, flags);
@@ -124,7 +144,7 @@ inline cudaError_t ANYWARP_API(OccupancyMaxActiveBlocksPerMultiprocessorWithFlag
 
 // Picks the largest block among those that keep the most threads resident.
 template <class Kernel, class SharedBytesFor>
-inline cudaError_t ANYWARP_API(OccupancyMaxPotentialBlockSizeVariableSMem)(
+static inline cudaError_t ANYWARP_API(OccupancyMaxPotentialBlockSizeVariableSMem)(
     int* gridSize, int* blockSize, Kernel kernel, SharedBytesFor sharedBytesFor, int limit = 0) {
   if (!gridSize || !blockSize) return cudaErrorInvalidValue;
   cudaFuncAttributes attributes;
@@ -149,10 +169,10 @@ inline cudaError_t ANYWARP_API(OccupancyMaxPotentialBlockSizeVariableSMem)(
 }
 
 template <class Kernel>
-inline cudaError_t ANYWARP_API(OccupancyMaxPotentialBlockSize)(int* gridSize, int* blockSize,
-                                                               Kernel kernel,
-                                                               size_t sharedBytes = 0,
-                                                               int limit = 0) {
+static inline cudaError_t ANYWARP_API(OccupancyMaxPotentialBlockSize)(int* gridSize, int* blockSize,
+                                                                      Kernel kernel,
+                                                                      size_t sharedBytes = 0,
+                                                                      int limit = 0) {
   return ANYWARP_API(OccupancyMaxPotentialBlockSizeVariableSMem)(
       gridSize, blockSize, kernel, [sharedBytes](int) { return sharedBytes; }, limit);
 }

@@ -1,5 +1,6 @@
-#include <algorithm>
+#include "core/launch.h"
 
+#include "api/guard.h"
 #include "core/registry.h"
 #include "entries.h"
 
@@ -14,10 +15,26 @@ Kernel& kernelAt(const void* stub) { return registry::findKernel(stub, Context::
 
 void LaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
                   cudaStream_t stream) {
-  std::shared_ptr<Stream> found = findStream(stream);
-  require(&found->context == &Context::selected(), cudaErrorInvalidResourceHandle);
-  Kernel& launched = registry::findKernel(kernel, found->context);
-  found->submit(launched.prepare(grid, block, sharedBytes, arguments));
+  submitLaunch(kernel, {grid, block, sharedBytes}, arguments, stream);
+}
+
+void LaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t sharedBytes, cudaStream_t stream) {
+  submitLaunch(kernel, {grid, block, sharedBytes, true}, arguments, stream);
+}
+
+void LaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel,
+                     void** arguments) {
+  const cudaLaunchConfig_t& chosen = given(configuration);
+  LaunchShape shape = {chosen.gridDim, chosen.blockDim, chosen.dynamicSmemBytes};
+  for (unsigned i = 0; i < chosen.numAttrs; i++) {
+    const auto& [id, value] = (&given(chosen.attrs))[i];
+    if (id == cudaLaunchAttributeCooperative) shape.cooperative = value.cooperative;
+    if (id == cudaLaunchAttributeClusterDimension &&
+        value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1)
+      fail(cudaErrorNotSupported, "thread block clusters need compute capability 9.0");
+  }
+  submitLaunch(kernel, shape, arguments, chosen.stream);
 }
 
 void FuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
@@ -56,16 +73,7 @@ void FuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig bankSize) {
 
 void OccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int blockSize,
                                                size_t sharedBytes) {
-  Kernel& found = kernelAt(kernel);
-  const cudaDeviceProp& limits = found.context.device.properties();
-  require(blockSize > 0);
-  given(blocks) = 0;
-  if (unsigned(blockSize) > found.description.maxThreads || sharedBytes > found.maxDynamicSharedBytes)
-    return;
-  size_t shared = sharedBytes + found.description.staticSharedBytes + limits.reservedSharedMemPerBlock;
-  *blocks = std::min({limits.maxBlocksPerMultiProcessor,
-                      limits.maxThreadsPerMultiProcessor / ((blockSize + 31) / 32 * 32),
-                      int(limits.sharedMemPerMultiprocessor / std::max<size_t>(shared, 1))});
+  given(blocks) = residentBlocks(kernelAt(kernel), blockSize, sharedBytes);
 }
 
 void OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
@@ -76,3 +84,11 @@ void OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void*
 }
 
 }  // namespace anywarp::api
+
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t, cudaStream_t);
+
+ANYWARP_EXPORT unsigned __cudaPushCallConfiguration_ptsz(dim3 grid, dim3 block, size_t sharedBytes,
+                                                         cudaStream_t stream) {
+  return __cudaPushCallConfiguration(grid, block, sharedBytes,
+                                     stream ? stream : cudaStreamPerThread);
+}

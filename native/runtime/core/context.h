@@ -4,6 +4,7 @@
 
 #include <array>
 #include <mutex>
+#include <set>
 
 #include "core/status.h"
 #include "core/stream.h"
@@ -23,6 +24,7 @@ struct Preferences {
   cudaFuncCache cache = cudaFuncCachePreferNone;
   std::array<size_t, cudaLimitPersistingL2CacheSize + 1> limits = {1024, 8 << 20, 8 << 20, 2,
                                                                    2048, 64,      0};
+  std::set<int> peers;
 };
 
 class Context {

@@ -6,6 +6,8 @@
 namespace anywarp {
 namespace {
 
+thread_local bool defaultIsPerThread = false;
+
 auto& streams() {
   static auto& table = *new HandleTable<cudaStream_t, Stream>;
   return table;
@@ -95,7 +97,11 @@ std::shared_ptr<Marker> Event::marker() {
   return marker_;
 }
 
+PerThreadDefault::PerThreadDefault() { defaultIsPerThread = true; }
+PerThreadDefault::~PerThreadDefault() { defaultIsPerThread = false; }
+
 std::shared_ptr<Stream> findStream(cudaStream_t handle) {
+  if (!handle && defaultIsPerThread) return perThreadStream();
   if (!handle || handle == cudaStreamLegacy) return Context::current().defaultStream;
   if (handle == cudaStreamPerThread) return perThreadStream();
   std::shared_ptr<Stream> stream = streams().find(handle);

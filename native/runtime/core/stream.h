@@ -53,6 +53,13 @@ class Event {
   std::shared_ptr<Marker> marker_;
 };
 
+// While one lives, stream 0 means cudaStreamPerThread on this thread.
+struct PerThreadDefault {
+  PerThreadDefault();
+  PerThreadDefault(const PerThreadDefault&) = delete;
+  ~PerThreadDefault();
+};
+
 // Handles are checked, so a stale one is an error and never a crash.
 std::shared_ptr<Stream> findStream(cudaStream_t handle);
 cudaStream_t createStream(const QueueOptions& options);

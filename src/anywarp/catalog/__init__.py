@@ -5,6 +5,7 @@ prefix, then optional tags after a `|`:
 
     hint        succeeds and rightly does nothing
     absent      not implemented: says so and returns cudaErrorNotSupported
+    ordered     runs in the default stream, though it takes no stream
     cuda, hip   exists under that prefix only
     also=NAME   one more exported name, written in full
     as=NAME     an exported name, written in full, that replaces the prefixed ones
@@ -50,6 +51,12 @@ class Entry:
         usual = self._tagged("as=") or [prefix + self.name for prefix in prefixes]
         return usual + self._tagged("also=")
 
+    @property
+    def uses_stream(self) -> bool:
+        """Whether it has a second form, in which stream 0 means the calling thread's stream."""
+        takes_one = any(each.declaration.startswith("cudaStream_t ") for each in self.parameters)
+        return takes_one or "ordered" in self.tags
+
     def _tagged(self, start: str) -> list[str]:
         return [tag.removeprefix(start) for tag in self.tags if tag.startswith(start)]
 
@@ -60,6 +67,10 @@ class ErrorCode:
     name: str
     hip_name: str
     description: str
+
+
+def per_thread_name(name: str) -> str:
+    return name + ("_spt" if name.startswith("hip") else "_ptsz")
 
 
 def _rows(path: Path) -> list[str]:

@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from anywarp.catalog import Entry, entries, error_codes, hip_spellings
+from anywarp.catalog import Entry, entries, error_codes, hip_spellings, per_thread_name
 
 _NOTICE = "// Generated from anywarp's API catalog. Do not edit.\n"
 _C_LINKAGE = '#ifdef __cplusplus\nextern "C" {{\n#endif\n{}\n#ifdef __cplusplus\n}}\n#endif\n'
@@ -20,12 +20,24 @@ def _parameters(entry: Entry, defaults: bool = False) -> str:
     )
 
 
+def _declarations(entry: Entry, name: str) -> list[str]:
+    result, parameters = entry.result or "cudaError_t", _parameters(entry, defaults=True) or "void"
+    if not entry.uses_stream:
+        return [f"{result} {name}({parameters});"]
+    twin = per_thread_name(name)
+    lines = [f"{result} {name}({parameters}) ANYWARP_PER_THREAD({twin});"]
+    if name.startswith("hip"):
+        lines.append(f"{result} {twin}({parameters});")
+    return lines
+
+
 def _prototypes(prefix: str) -> str:
     lines = [
-        f"{entry.result or 'cudaError_t'} {name}({_parameters(entry, defaults=True) or 'void'});"
+        line
         for entry in entries()
         for name in entry.exported_names
         if name.startswith(prefix)
+        for line in _declarations(entry, name)
     ]
     return _C_LINKAGE.format("\n".join(lines))
 
@@ -76,12 +88,22 @@ def _export(entry: Entry, name: str) -> str:
     else:
         body = call
     result = entry.result or "cudaError_t"
-    return f"ANYWARP_EXPORT {result} {name}({_parameters(entry)}) {{ return {body}; }}"
+    forms = {name: ""}
+    if entry.uses_stream:
+        forms[per_thread_name(name)] = "anywarp::PerThreadDefault scope; "
+    return "\n".join(
+        f"ANYWARP_EXPORT {result} {form}({_parameters(entry)}) {{ {scope}return {body}; }}"
+        for form, scope in forms.items()
+    )
 
 
 def _exports() -> str:
     lines = [_export(entry, name) for entry in entries() for name in entry.exported_names]
-    return '#include "api/guard.h"\n#include "entries.h"\n' + "\n".join(lines) + "\n"
+    return (
+        '#include "api/guard.h"\n#include "core/stream.h"\n#include "entries.h"\n'
+        + "\n".join(lines)
+        + "\n"
+    )
 
 
 def write_all(include: Path, output: Path) -> None:

@@ -11,20 +11,26 @@ namespace anywarp::cpu {
 namespace {
 
 constexpr size_t kMostHeldOutput = 8 << 20;
+constexpr int kMostDevices = 64;
 constexpr size_t kLargestStack = 512 << 10;
 
 std::vector<std::unique_ptr<Device>> open(const char* engine) {
   std::vector<std::unique_ptr<Device>> devices;
-  devices.push_back(std::make_unique<CpuDevice>(engine));
+  int count = numericSetting("ANYWARP_CPU_DEVICES", 1, 1, kMostDevices);
+  for (int index = 0; index < count; index++)
+    devices.push_back(std::make_unique<CpuDevice>(engine, index));
   return devices;
 }
 
 }  // namespace
 
-CpuDevice::CpuDevice(const char* engine) : engine_(engine), properties_(commonProperties()) {
+CpuDevice::CpuDevice(const char* engine, int index)
+    : engine_(engine), properties_(commonProperties()) {
   cudaDeviceProp& p = properties_;
   snprintf(p.name, sizeof p.name, "%s (anywarp %s)", platform::processorName().c_str(), engine);
   memcpy(p.uuid.bytes, "anywarp cpu", 11);
+  p.uuid.bytes[15] = p.pciBusID = index;
+  p.cooperativeLaunch = 1;
   p.totalGlobalMem = platform::totalMemory();
   p.multiProcessorCount = Pool::instance().cores();
   p.clockRate = p.clockInstructionRate = 1000000;  // In kHz: clock() counts nanoseconds.
@@ -37,7 +43,9 @@ CpuDevice::CpuDevice(const char* engine) : engine_(engine), properties_(commonPr
 
 size_t CpuDevice::freeMemory() const { return platform::availableMemory(); }
 
-std::unique_ptr<Queue> CpuDevice::createQueue(const QueueOptions&) { return cpu::createQueue(*this); }
+std::unique_ptr<Queue> CpuDevice::createQueue(const QueueOptions&) {
+  return cpu::createQueue(*this);
+}
 
 Record CpuDevice::target() const {
   static const std::string& host = *new std::string(platform::processorIdentity());

@@ -1,14 +1,14 @@
 // The host's own cores as a CUDA device, under either engine.
 #pragma once
 
-#include "core/device.h"
+#include "core/host_backed.h"
 #include "devices/cpu/heap.h"
 
 namespace anywarp::cpu {
 
-class CpuDevice final : public Device {
+class CpuDevice final : public Device, public HostBacked {
  public:
-  explicit CpuDevice(const char* engine);
+  CpuDevice(const char* engine, int index);
 
   const cudaDeviceProp& properties() const override { return properties_; }
   size_t freeMemory() const override;
