@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import os
 from pathlib import Path
 
@@ -11,6 +12,7 @@ NATIVE = Path(__file__).resolve().parent / "_native"
 INCLUDE = NATIVE / "include"
 LIBRARIES = NATIVE / "lib"
 RUNTIME = LIBRARIES / "libanywarp.so.1"
+RUNTIME_SOURCES = NATIVE / "runtime"
 DEVICE_LIBRARIES = NATIVE / "devicelib"
 
 
@@ -22,6 +24,14 @@ def build_id() -> str:
         raise AnywarpError(
             f"{NATIVE} is missing; reinstall anywarp, or run `make` in a checkout"
         ) from None
+
+
+def zig() -> Path:
+    """The executable that holds Clang, lld and the cross linker."""
+    package = importlib.util.find_spec("ziglang")
+    if package is None or package.origin is None:
+        raise AnywarpError("Clang is missing; run: pip install ziglang==0.17.1")
+    return Path(package.origin).with_name("zig")
 
 
 def cache_folder() -> Path:

@@ -19,11 +19,13 @@ Machine: TypeAlias = binding.TargetMachine
 
 
 @cache
-def machine(triple: str, cpu: str, features: str = "") -> Machine:
+def machine(triple: str, cpu: str, features: str = "", abi: str = "") -> Machine:
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
     target = binding.Target.from_triple(triple)
-    return target.create_target_machine(cpu, features, opt=2, reloc="pic", codemodel="default")
+    return target.create_target_machine(
+        cpu, features, opt=2, reloc="pic", codemodel="default", abiname=abi
+    )
 
 
 def generic_machine() -> Machine:

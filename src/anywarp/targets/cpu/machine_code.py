@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import shutil
-import subprocess
-import tempfile
 from dataclasses import dataclass, replace
-from pathlib import Path
+from itertools import chain, repeat
 
-from anywarp.errors import AnywarpError, InternalError
 from anywarp.ir import llvm
 from anywarp.ir.debug_info import strip_metadata
 from anywarp.ir.module import Module
+from anywarp.ir.types import I32
 from anywarp.passes.base import Pass, record_fact, the_kernel
 from anywarp.passes.libraries import link_libraries
+from anywarp.targets.cpu.linking import shared_object as shared_object
 from anywarp.targets.cpu.processor import Processor, choose_processor
 
 # Above this, an access would be an aligned vector move, which faults where a GPU's would not.
@@ -49,31 +47,26 @@ class Retarget(Pass):
                     each.align = min(each.align or each.accessed_type.alignment, _TRUSTED_ALIGNMENT)
 
 
+def _extend_arguments(native: llvm.NativeModule) -> llvm.NativeModule:
+    """RISC-V callees count on sign-extended 32-bit arguments, which generic IR never promises.
+    The only indirect calls left by now are those to the runtime."""
+    module = llvm.lift(native)
+    for function in module.definitions():
+        for call in function.instructions():
+            if call.op == "call" and not call.callee_name:
+                pairs = zip(
+                    call.operands, chain(call.site.argument_attributes, repeat("")), strict=False
+                )
+                attributes = ("signext" if value.type == I32 else old for value, old in pairs)
+                call.site = replace(call.site, argument_attributes=tuple(attributes))
+    return llvm.lower(module)
+
+
 def optimized(module: Module, processor: Processor, entry: str, level: int) -> llvm.NativeModule:
     native = llvm.lower(module)
     link_libraries(native, ("cpu",))
     llvm.keep_only(native, processor.machine, {entry})
+    if processor.architecture == "riscv64":
+        native = _extend_arguments(native)
     llvm.optimize(native, processor.machine, level, unroll=False)
     return native
-
-
-def shared_object(native: llvm.NativeModule, processor: Processor) -> bytes:
-    linker = shutil.which("ld")
-    if linker is None:
-        raise AnywarpError("the linker `ld` is missing; install binutils")
-    with tempfile.TemporaryDirectory(prefix="anywarp-") as folder:
-        code, library = Path(folder, "kernel.o"), Path(folder, "kernel.so")
-        code.write_bytes(processor.machine.emit_object(native))
-        command = [
-            linker,
-            "-shared",
-            "-z",
-            "noexecstack",
-            "--eh-frame-hdr",
-            f"-o{library}",
-            str(code),
-        ]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        if result.returncode:
-            raise InternalError(f"the linker failed: {result.stderr.strip()}")
-        return library.read_bytes()

@@ -2,17 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from anywarp.errors import AnywarpError
 from anywarp.ir import llvm
-
-_AVX2 = "avx avx2 fma f16c bmi bmi2".split()
-_LEVELS = {
-    "x86-64-v2": [],
-    "x86-64-v3": _AVX2,
-    "x86-64-v4": [*_AVX2, "avx512f", "avx512bw", "avx512dq", "avx512vl"],
-}
 
 
 @dataclass(frozen=True)
@@ -25,22 +18,56 @@ class Processor:
         return f"+{feature}" in self.features.split(",")
 
     @property
+    def architecture(self) -> str:
+        return self.triple.partition("-")[0]
+
+    @property
     def vector_bytes(self) -> int:
         return 64 if self.has("avx512bw") else 32 if self.has("avx2") else 16
 
     @property
     def machine(self) -> llvm.Machine:
-        return llvm.machine(self.triple, self.name, self.features)
+        abi = "lp64d" if self.architecture == "riscv64" else ""
+        return llvm.machine(self.triple, self.name, self.features, abi)
+
+
+def _level(architecture: str, name: str, features: str = "") -> Processor:
+    enabled = ",".join(f"+{each}" for each in features.split())
+    return Processor(f"{architecture}-unknown-linux-gnu", name, enabled)
+
+
+_AVX2 = "avx avx2 fma f16c bmi bmi2"
+# Each architecture's baseline comes first. native/runtime/platform/processor.cpp detects them.
+LEVELS = {
+    "x86-64": _level("x86_64", "x86-64"),
+    "x86-64-v2": _level("x86_64", "x86-64-v2"),
+    "x86-64-v3": _level("x86_64", "x86-64-v3", _AVX2),
+    "x86-64-v4": _level("x86_64", "x86-64-v4", f"{_AVX2} avx512f avx512bw avx512dq avx512vl"),
+    "armv8-a": _level("aarch64", "generic", "v8a fp-armv8 neon"),
+    "rv64gc": _level("riscv64", "generic-rv64", "m a f d c"),
+}
+
+
+def levels_of(architecture: str) -> list[str]:
+    """The levels of one architecture, from its baseline up."""
+    levels = [name for name, level in LEVELS.items() if level.architecture == architecture]
+    if not levels:
+        raise AnywarpError(
+            f"the CPU target supports x86-64, aarch64 and riscv64, not {architecture}"
+        )
+    return levels
 
 
 def choose_processor(level: str = "") -> Processor:
-    """This machine's processor, or a level of its architecture as ANYWARP_CPU names one."""
+    """This machine's processor, or a level as ANYWARP_CPU names one."""
+    if level in LEVELS:
+        return LEVELS[level]
     host = Processor(*llvm.host())
-    if level in ("", "native"):
-        return host
+    baseline = LEVELS[levels_of(host.architecture)[0]]
     if level == "baseline":
-        return Processor(host.triple, "", "")
-    if level not in _LEVELS or not host.triple.startswith("x86_64"):
-        known = ["native", "baseline", *(_LEVELS if host.triple.startswith("x86_64") else [])]
-        raise AnywarpError(f"unknown processor '{level}'; choose from {', '.join(known)}")
-    return Processor(host.triple, level, ",".join(f"+{each}" for each in _LEVELS[level]))
+        return baseline
+    if level not in ("", "native"):
+        known = ", ".join(["native", "baseline", *LEVELS])
+        raise AnywarpError(f"unknown processor '{level}'; choose from {known}")
+    # LLVM finds no features under an old kernel, and would then assume not even floating point.
+    return replace(host, features=",".join(filter(None, (baseline.features, host.features))))
