@@ -62,6 +62,14 @@ add_custom_target(build_id ALL DEPENDS ${PROJECT_BINARY_DIR}/build-id)
 install(TARGETS anywarp LIBRARY DESTINATION ${destination}/lib)
 install(DIRECTORY ${native}/include ${generated}/include ${PROJECT_BINARY_DIR}/devicelib
         DESTINATION ${destination})
+# `anywarp package --host-target` builds the runtime for other processors from these.
+install(DIRECTORY ${native}/runtime DESTINATION ${destination})
+install(DIRECTORY ${generated} DESTINATION ${destination}/runtime
+        PATTERN include EXCLUDE PATTERN stamp EXCLUDE)
+string(REPLACE "${native}/runtime/" "" listed "${runtime_sources};generated/exports.cpp")
+string(REPLACE ";" "\n" listed "${listed}")
+file(WRITE ${PROJECT_BINARY_DIR}/sources.txt "${listed}\n")
+install(FILES ${PROJECT_BINARY_DIR}/sources.txt DESTINATION ${destination}/runtime)
 install(FILES ${PROJECT_BINARY_DIR}/build-id DESTINATION ${destination})
 if(ANYWARP_NOTE_PYTHON)
   file(WRITE ${PROJECT_BINARY_DIR}/python "${Python_EXECUTABLE}\n")

@@ -5,7 +5,9 @@ from __future__ import annotations
 import hashlib
 import struct
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from anywarp.errors import AnywarpError
 
@@ -22,11 +24,14 @@ class Bundle:
     relocatable: bool = False
     has_managed_variables: bool = False
 
+    @cached_property
+    def identity(self) -> bytes:
+        return hashlib.blake2b(self.bitcode, digest_size=16).digest()
+
     def encode(self) -> bytes:
         flags = _RELOCATABLE * self.relocatable | _MANAGED * self.has_managed_variables
-        identity = hashlib.blake2b(self.bitcode, digest_size=16).digest()
         header = _HEADER.pack(
-            MAGIC, VERSION, flags, len(self.bitcode), identity, zlib.crc32(self.bitcode)
+            MAGIC, VERSION, flags, len(self.bitcode), self.identity, zlib.crc32(self.bitcode)
         )
         return header + struct.pack("<I", zlib.crc32(header)) + self.bitcode
 
@@ -45,3 +50,11 @@ class Bundle:
         if zlib.crc32(bitcode) != checksum:
             raise AnywarpError("the device code is damaged (its checksum is wrong)")
         return cls(bitcode, bool(flags & _RELOCATABLE), bool(flags & _MANAGED))
+
+
+def bundles_in(section: bytes) -> Iterator[Bundle]:
+    """The bundles that a linker has put one after another, with zeros to align them."""
+    while section := section.lstrip(b"\0"):
+        bundle = Bundle.decode(section)
+        yield bundle
+        section = section[HEADER_BYTES + len(bundle.bitcode) :]

@@ -33,10 +33,14 @@ std::string pathOf(const std::string& key) {
   return root.empty() ? "" : root + "/kernels/" + name;
 }
 
+void makeFolderFor(const std::string& path) {
+  std::error_code ignored;
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+}
+
 }  // namespace
 
-std::optional<Artifact> find(const std::string& key) {
-  std::string path = pathOf(key);
+std::optional<Artifact> read(const std::string& path, const std::string& key) {
   std::ifstream file(path, std::ios::binary);
   if (!file) return std::nullopt;
   std::ostringstream content;
@@ -45,13 +49,21 @@ std::optional<Artifact> find(const std::string& key) {
   std::string_view bytes = whole;
   if (bytes.size() < kTrailerBytes ||
       checksum(bytes.substr(0, bytes.size() - 8)) != decodeLength(&bytes[bytes.size() - 8])) {
-    debug(1, "the cache entry " + path + " is damaged; rebuilding it");
+    debug(1, "the cache entry " + path + " is damaged");
     return std::nullopt;
   }
   size_t end = bytes.size() - kTrailerBytes, codeBytes = decodeLength(&bytes[end]);
   Record entry = Record::decode(bytes.substr(codeBytes, end - codeBytes));
   if (entry.text("key") != key) return std::nullopt;
   return Artifact{Record::decode(entry.text("facts")), whole.substr(0, codeBytes), path};
+}
+
+std::optional<Artifact> find(const std::string& key) { return read(pathOf(key), key); }
+
+platform::FileLock lock(const std::string& key) {
+  std::string path = pathOf(key);
+  makeFolderFor(path);
+  return platform::FileLock(path.empty() ? "" : path + ".lock");
 }
 
 void store(const std::string& key, Artifact& artifact) {
@@ -61,8 +73,7 @@ void store(const std::string& key, Artifact& artifact) {
                       Record().add("key", key).add("facts", artifact.facts.encode()).encode() +
                       encodeLength(artifact.code.size());
   bytes += encodeLength(checksum(bytes));
-  std::error_code ignored;
-  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  makeFolderFor(path);
   std::string temporary = path + ".XXXXXX";
   if (int file = mkstemp(temporary.data()); file >= 0) {
     bool written = write(file, bytes.data(), bytes.size()) == ssize_t(bytes.size());

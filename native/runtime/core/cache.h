@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/record.h"
+#include "platform/system.h"
 
 namespace anywarp {
 
@@ -17,7 +18,13 @@ struct Artifact {
 
 namespace cache {
 
+// The entry in that file, unless it is missing, damaged or another key's.
+std::optional<Artifact> read(const std::string& path, const std::string& key);
+
 std::optional<Artifact> find(const std::string& key);
+
+// Waits for any other process that is making the entry, and makes others wait in turn.
+platform::FileLock lock(const std::string& key);
 
 // Writes the entry atomically, and sets its path if that worked.
 void store(const std::string& key, Artifact& artifact);

@@ -49,7 +49,7 @@ KernelCode& Kernel::codeFor(dim3 block) {
   if (failure_) fail(failure_);
 
   Record request = context.device.target().add("request", "compile").add("kernel", description.name);
-  bool specialized = variants_.size() < mostShapes;
+  bool specialized = variants_.size() < mostShapes && stage2::canCompile();
   if (specialized) request.add("block", spell(block));
   std::string name = "the kernel " + demangle(description.name);
   try {

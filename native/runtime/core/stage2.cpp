@@ -8,6 +8,7 @@
 #include <mutex>
 #include <set>
 
+#include "core/package.h"
 #include "core/status.h"
 #include "platform/system.h"
 
@@ -74,20 +75,34 @@ class Server {
   std::set<std::string> programsSent_;
 };
 
-}  // namespace
-
-bool canCompile() {
-  static const bool packaged = access((nativeFolder() / "kernels").c_str(), F_OK) == 0;
-  return !packaged;
+void failOnError(const Record& reply, const std::string& subject) {
+  if (const std::string& error = reply.text("error"); !error.empty())
+    fail(reply.number("unsupported") ? cudaErrorNotSupported : cudaErrorInvalidPtx,
+         subject + ": " + error);
 }
 
+}  // namespace
+
+bool canCompile() { return !package::isPackaged(); }
+
+bool canTarget(std::string_view target) { return canCompile() || package::hasTarget(target); }
+
 Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::string& subject) {
-  static const std::string& build = *new std::string(firstLine(nativeFolder() / "build-id"));
-  static Server& server = *new Server;
   std::string program;
   for (const Bundle& bundle : bundles) program += bundle.identity();
-  std::string key = request.add("program", program).add("build", build).encode();
+  request.add("program", program);
+  if (!canCompile()) {
+    Artifact packaged = package::find(request, subject);
+    failOnError(packaged.facts, subject);
+    return packaged;
+  }
+
+  static const std::string& build = *new std::string(firstLine(nativeFolder() / "build-id"));
+  static Server& server = *new Server;
+  std::string key = request.add("build", build).encode();
   if (std::optional<Artifact> cached = cache::find(key)) return *cached;
+  platform::FileLock lock = cache::lock(key);
+  if (std::optional<Artifact> madeMeanwhile = cache::find(key)) return *madeMeanwhile;
 
   Record reply;
   try {
@@ -95,9 +110,7 @@ Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::stri
   } catch (const std::runtime_error& error) {
     fail(cudaErrorJitCompilerNotFound, subject + ": " + error.what());
   }
-  if (const std::string& error = reply.text("error"); !error.empty())
-    fail(reply.number("unsupported") ? cudaErrorNotSupported : cudaErrorInvalidPtx,
-         subject + ": " + error);
+  failOnError(reply, subject);
   Artifact artifact{Record::decode(reply.text("facts")), reply.text("code"), ""};
   cache::store(key, artifact);
   return artifact;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/device.h"
+#include "core/stage2.h"
 #include "core/status.h"
 #include "devices/cpu/cpu_device.h"
 
@@ -18,10 +19,10 @@ struct Kind {
   const char* remark;
 };
 
-// The automatic kinds are tried in this order.
+// The automatic kinds are tried in this order. A packaged program skips those it has no code for.
 constexpr Kind kKinds[] = {
     {"cpu", cpu::openVectorDevices, true, "SIMD lanes on all cores"},
-    {"cpu-threads", cpu::openThreadDevices, false, "one fiber a thread"},
+    {"cpu-threads", cpu::openThreadDevices, true, "one fiber a thread"},
 };
 
 std::string lowercase(std::string text) {
@@ -66,12 +67,14 @@ Devices openSelectedDevices() {
   }
   for (const Kind& kind : kKinds) {
     try {
-      if (kind.automatic) return kind.open();
+      if (kind.automatic && stage2::canTarget(kind.name)) return kind.open();
     } catch (const std::runtime_error& error) {
       debug(1, std::string("no ") + kind.name + " device: " + error.what());
     }
   }
-  fail(cudaErrorNoDevice, "no device works on this machine");
+  fail(cudaErrorNoDevice, stage2::canCompile()
+                              ? "no device works on this machine"
+                              : "this machine has no device that the program was packaged for");
 }
 
 std::string listAllDevices() {

@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <spawn.h>
@@ -9,10 +10,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <climits>
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
+#include <thread>
 
 #include "platform/system.h"
 
@@ -92,11 +95,33 @@ void unmapPages(void* start, size_t bytes) { munmap(start, bytes); }
 void forbidAccess(void* start, size_t bytes) { mprotect(start, bytes, PROT_NONE); }
 
 void* loadCode(const std::string& path, std::string_view image, const char* symbol) {
+  // Kernels call fmaf and the like where the processor lacks the instruction, and see only the
+  // libraries that are global, which ours are not if the program opened us with RTLD_LOCAL.
+  [[maybe_unused]] static void* mathematics = dlopen("libm.so.6", RTLD_NOW | RTLD_GLOBAL);
   void* library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!library) library = openFromMemory(image);
   void* address = library ? dlsym(library, symbol) : nullptr;
   if (!address) throw std::runtime_error(dlerror());
   return address;
+}
+
+// A record lock, unlike flock's, is not inherited by a fork, and so always ends with its process.
+FileLock::FileLock(std::string path)
+    : path_(std::move(path)), file_(open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)) {
+  using namespace std::chrono;
+  struct flock whole = {};
+  whole.l_type = F_WRLCK;
+  // The holder may be stopped in a debugger.
+  auto deadline = steady_clock::now() + seconds(30);
+  while (file_ >= 0 && fcntl(file_, F_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES) &&
+         steady_clock::now() < deadline)
+    std::this_thread::sleep_for(milliseconds(5));
+}
+
+FileLock::~FileLock() {
+  if (file_ < 0) return;
+  unlink(path_.c_str());
+  close(file_);
 }
 
 Child::Child(const std::vector<std::string>& command) {

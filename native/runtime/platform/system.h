@@ -14,6 +14,8 @@ unsigned usableCores();
 std::string processorName();
 // Differs between processors that cannot run each other's code.
 std::string processorIdentity();
+// Whether code for a level that anywarp/targets/cpu/processor.py names runs here.
+bool processorSupports(std::string_view level);
 size_t totalMemory();
 size_t availableMemory();
 size_t pageSize();
@@ -29,6 +31,19 @@ void forbidAccess(void* start, size_t bytes);
 // Loads a shared object from `path` if it can, else from `image`, and looks up `symbol`.
 // Throws std::runtime_error.
 void* loadCode(const std::string& path, std::string_view image, const char* symbol);
+
+// Keeps other processes that lock the same path waiting, for as long as this one lives. It is only
+// a courtesy: where the file cannot be made, or its holder seems stuck, it holds nothing.
+class FileLock {
+ public:
+  explicit FileLock(std::string path);
+  FileLock(const FileLock&) = delete;
+  ~FileLock();
+
+ private:
+  std::string path_;
+  int file_;
+};
 
 // A child process whose standard input and output are one socket.
 class Child {
