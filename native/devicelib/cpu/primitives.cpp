@@ -64,6 +64,16 @@ ANYWARP_LIBRARY void __anywarp_bad_call(BlockState* state) {
 
 ANYWARP_LIBRARY long long __anywarp_clock(BlockState* state) { return state->services->clock(); }
 
+ANYWARP_LIBRARY void* __anywarp_malloc(BlockState* state, unsigned long bytes) {
+  return state->services->allocate(state, bytes);
+}
+
+ANYWARP_LIBRARY void __anywarp_free(BlockState* state, void* pointer) {
+  state->services->release(state, pointer);
+}
+
+ANYWARP_LIBRARY unsigned* __anywarp_grid_counter(BlockState* state) { return state->gridCounter; }
+
 // CUDA allows a sleep to take no time at all.
 ANYWARP_LIBRARY void __anywarp_sleep(BlockState*, unsigned) {}
 

@@ -31,7 +31,7 @@ ACTIVE_MASK, SYNC_WARP = PREFIX + "active_mask", PREFIX + "sync_warp"
 BALLOT, READ_LANE = PREFIX + "ballot", PREFIX + "read_lane"
 PRINTF, BAD_CALL = PREFIX + "printf", PREFIX + "bad_call"
 VARIABLE, SHARED_MEMORY = PREFIX + "variable", PREFIX + "shared_memory"
-CLOCK = PREFIX + "clock"
+CLOCK, GRID_COUNTER = PREFIX + "clock", PREFIX + "grid_counter"
 
 BARRIERS = frozenset({BARRIER, BARRIER_COUNT})
 FENCES = frozenset(f"{PREFIX}fence_{scope}" for scope in ("block", "device", "system"))
@@ -39,7 +39,9 @@ MASKED_WARP_OPERATIONS = frozenset({SYNC_WARP, BALLOT, READ_LANE})
 WARP_OPERATIONS = MASKED_WARP_OPERATIONS | {ACTIVE_MASK}
 FAILURES = frozenset({PREFIX + "trap", PREFIX + "assert_failed", BAD_CALL})
 SPACE_TESTS = frozenset({PREFIX + "is_shared", PREFIX + "is_private"})
-BLOCK_CONSTANTS = frozenset({*BLOCK, *BLOCK_SIZE, *GRID_SIZE, VARIABLE, SHARED_MEMORY})
+BLOCK_CONSTANTS = frozenset(
+    {*BLOCK, *BLOCK_SIZE, *GRID_SIZE, VARIABLE, SHARED_MEMORY, GRID_COUNTER}
+)
 THREAD_CONSTANTS = frozenset({*THREAD, LANE})
 
 _PURE = ["nounwind", "willreturn", "nosync", "speculatable", "memory(none)"]

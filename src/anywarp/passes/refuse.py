@@ -14,8 +14,6 @@ from anywarp.passes.primitives import PREFIX
 from anywarp.passes.variables import runtime_index
 from anywarp.symbols import demangle
 
-_KNOWN_ABSENT = {"malloc": "malloc or new in device code", "free": "free or delete in device code"}
-
 
 def _unsupported(instruction: Instruction) -> str | None:
     name = instruction.callee_name
@@ -56,7 +54,7 @@ class RefuseUnsupported(Pass):
         for function in module.definitions():
             for instruction in function.instructions():
                 missing = _undefined(module, instruction)
-                construct = _unsupported(instruction) or _KNOWN_ABSENT.get(missing or "")
+                construct = _unsupported(instruction)
                 if not construct and not missing:
                     continue
                 location = source_location(module, instruction)

@@ -26,6 +26,7 @@
 #include <anywarp/device/block.h>
 #include <anywarp/device/warp.h>
 #include <anywarp/device/memory.h>
+#include <anywarp/device/address_spaces.h>
 // clang-format on
 
 // What a launch with <<< >>> calls before the kernel's stub.

@@ -7,6 +7,9 @@
 extern "C" {
 __device__ unsigned __anywarp_lane();
 __device__ unsigned __anywarp_barrier_count(int predicate);
+// A word that only this launch uses, and whose low 31 bits start as zero. It is null unless the
+// launch is cooperative.
+__device__ unsigned* __anywarp_grid_counter();
 __device__ void __anywarp_fence_block();
 __device__ void __anywarp_fence_device();
 __device__ void __anywarp_fence_system();
@@ -22,6 +25,7 @@ __device__ unsigned __anywarp_shuffle_xor(unsigned mask, unsigned value, int bit
 
 __device__ int __anywarp_is_shared(const void* pointer);
 __device__ int __anywarp_is_private(const void* pointer);
+__device__ void* __anywarp_shared_pointer(unsigned lowHalf);
 __device__ long long __anywarp_clock();
 __device__ void __anywarp_sleep(unsigned nanoseconds);
 [[noreturn]] __device__ void __anywarp_trap();

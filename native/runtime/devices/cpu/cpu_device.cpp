@@ -5,6 +5,7 @@
 
 #include "core/status.h"
 #include "devices/cpu/kernel.h"
+#include "devices/cpu/kernel_heap.h"
 #include "devices/cpu/queue.h"
 
 namespace anywarp::cpu {
@@ -79,6 +80,11 @@ void CpuDevice::flushOutput() {
   fflush(stdout);
   output_.clear();
   hasOutput_ = false;
+}
+
+void CpuDevice::reset() {
+  KernelHeap::of(*this).clear();
+  Device::reset();
 }
 
 std::vector<std::unique_ptr<Device>> openVectorDevices() { return open("cpu"); }

@@ -20,6 +20,7 @@ class CpuDevice final : public Device, public HostBacked {
                                    const std::vector<void*>& variables) override;
   void setLimit(cudaLimit limit, size_t value) override;
   void flushOutput() override;
+  void reset() override;
 
   // Holds a kernel's text until the host next waits, as a GPU does.
   void addOutput(const std::string& text);

@@ -14,6 +14,8 @@ struct Services {
                        const char* function);
   void (*trap)(BlockState*, const char* reason);
   long long (*clock)();
+  void* (*allocate)(BlockState*, unsigned long bytes);
+  void (*release)(BlockState*, void* pointer);
 
   // These suspend the calling thread, so only cpu-threads has them.
   unsigned (*barrier)(BlockState*, int predicate);
@@ -29,6 +31,7 @@ struct BlockState {
   const Services* services;
   char *shared, *scratch, *stacks;
   unsigned long sharedBytes, scratchBytes, stackBytes;
+  unsigned* gridCounter;  // Null unless the launch is cooperative.
 };
 
 // Runs a whole block under cpu, and one thread under cpu-threads.

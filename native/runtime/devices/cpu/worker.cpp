@@ -8,6 +8,7 @@
 
 #include "core/device_printf.h"
 #include "core/status.h"
+#include "devices/cpu/kernel_heap.h"
 
 namespace anywarp::cpu {
 namespace {
@@ -57,14 +58,17 @@ const Services Worker::kServices = {
        const char* function) {
       fprintf(stderr, "%s:%u: %s: block: %s, thread: %s Assertion `%s` failed.\n", file, line,
               function, spell(state->block).c_str(), spell(state->thread).c_str(), condition);
-      of(state).trapReason_ = "failed an assertion";
-      of(state).abandon(cudaErrorAssert);
+      of(state).trap("failed an assertion", cudaErrorAssert);
     },
-    [](BlockState* state, const char* reason) {
-      of(state).trapReason_ = reason;
-      of(state).abandon(cudaErrorLaunchFailure);
-    },
+    [](BlockState* state, const char* reason) { of(state).trap(reason); },
     []() -> long long { return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count(); },
+    [](BlockState* state, size_t bytes) {
+      return KernelHeap::of(of(state).launch_->kernel.device).allocate(bytes);
+    },
+    [](BlockState* state, void* pointer) {
+      if (pointer && !KernelHeap::of(of(state).launch_->kernel.device).release(pointer))
+        of(state).trap("freed memory that is already free, or that no kernel allocated,");
+    },
     [](BlockState* state, int predicate) { return of(state).fibers_.barrier(predicate); },
     [](BlockState* state, WarpOperation operation, unsigned mask, unsigned value, unsigned lane) {
       return of(state).fibers_.meet(operation, mask, value, lane);
@@ -106,12 +110,18 @@ void Worker::abandon(cudaError_t code) {
   __builtin_unreachable();
 }
 
+void Worker::trap(const char* reason, cudaError_t code) {
+  trapReason_ = reason;
+  abandon(code);
+}
+
 void Worker::prepare() {
   const Launch& launch = launch_->launch;
   const LoadedKernel& kernel = launch_->kernel;
   assign(blockSize, launch.block);
   assign(gridSize, launch.grid);
   variables = kernel.variables;
+  gridCounter = launch.cooperative ? &launch_->gridCounter : nullptr;
   sharedBytes = kernel.staticSharedBytes + launch.sharedBytes;
   scratchBytes = kernel.scratchBytes;
   shared = shared_.atLeast(sharedBytes + 2 * kMargin) + kMargin;

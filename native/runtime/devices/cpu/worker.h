@@ -23,6 +23,7 @@ class RunningLaunch {
 
   const Launch& launch;
   LoadedKernel& kernel;
+  alignas(64) unsigned gridCounter = 0;
 
  private:
   std::mutex outputMutex_;
@@ -46,6 +47,7 @@ class Worker : BlockState {
   void runBlock();
   std::string place(bool withThread) const;
   [[noreturn]] void abandon(cudaError_t code);
+  [[noreturn]] void trap(const char* reason, cudaError_t code = cudaErrorLaunchFailure);
   void reportFailure();
 
   static const Services kServices;

@@ -1,0 +1,72 @@
+#include "devices/cpu/kernel_heap.h"
+
+#include <algorithm>
+#include <map>
+
+namespace anywarp::cpu {
+
+KernelHeap& KernelHeap::of(Device& device) {
+  static auto& heaps = *[] {
+    auto* made = new std::map<Device*, KernelHeap>;
+    for (int i = 0; i < Context::count(); i++)
+      made->try_emplace(&Context::at(i).device, Context::at(i));
+    return made;
+  }();
+  return heaps.at(&device);
+}
+
+size_t KernelHeap::limit() {
+  std::lock_guard lock(context_.preferencesMutex);
+  return context_.preferences.limits[cudaLimitMallocHeapSize];
+}
+
+void* KernelHeap::takeSmall(size_t bytes) {
+  std::vector<void*>& spare = spareBySize_[bytes / kAlignment];
+  if (spare.empty()) {
+    char* slab = static_cast<char*>(context_.device.allocate(kSlab, MemoryKind::Device));
+    if (!slab) return nullptr;
+    slabs_.push_back(slab);
+    for (size_t piece = kSlab / bytes; piece-- > 0;) spare.push_back(slab + piece * bytes);
+  }
+  void* pointer = spare.back();
+  spare.pop_back();
+  return pointer;
+}
+
+void* KernelHeap::allocate(size_t bytes) {
+  size_t most = limit();
+  if (bytes > std::min(most, context_.device.properties().totalGlobalMem)) return nullptr;
+  bytes = std::max(kAlignment, (bytes + kAlignment - 1) / kAlignment * kAlignment);
+  std::lock_guard lock(mutex_);
+  if (used_ + bytes > most) return nullptr;
+  void* pointer = bytes <= kLargestSmall ? takeSmall(bytes)
+                                         : context_.device.allocate(bytes, MemoryKind::Device);
+  if (pointer) used_ += sizes_[pointer] = bytes;
+  return pointer;
+}
+
+bool KernelHeap::release(void* pointer) {
+  std::lock_guard lock(mutex_);
+  auto found = sizes_.extract(pointer);
+  if (!found) return false;
+  used_ -= found.mapped();
+  if (found.mapped() <= kLargestSmall) {
+    spareBySize_[found.mapped() / kAlignment].push_back(pointer);
+  } else {
+    context_.device.release(pointer, MemoryKind::Device);
+  }
+  return true;
+}
+
+void KernelHeap::clear() {
+  std::lock_guard lock(mutex_);
+  for (const auto& [pointer, bytes] : sizes_)
+    if (bytes > kLargestSmall) context_.device.release(pointer, MemoryKind::Device);
+  for (void* slab : slabs_) context_.device.release(slab, MemoryKind::Device);
+  sizes_.clear();
+  slabs_.clear();
+  spareBySize_ = {};
+  used_ = 0;
+}
+
+}  // namespace anywarp::cpu

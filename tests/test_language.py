@@ -1,0 +1,30 @@
+"""The language beyond its core. Each program in language/ checks itself, and prints "done"."""
+
+import pytest
+
+from support import TESTS, run_file, succeeded
+
+PROGRAMS = sorted(TESTS.glob("language/*.cu"))
+
+
+@pytest.mark.parametrize("source", PROGRAMS, ids=lambda source: source.stem)
+def test_program_passes_its_checks(source, engine):
+    assert succeeded(run_file(source, engine)) == "done\n"
+
+
+def failure_of(run_source, kernel, *flags, head=""):
+    """What a program says when one thread runs this kernel, which must not succeed."""
+    main = "int main() { k<<<1, 1>>>(); return cudaGetLastError() || cudaDeviceSynchronize(); }"
+    result = run_source(f"{head}\n__global__ void k() {{ {kernel} }}\n{main}", "cpu", *flags)
+    assert result.returncode == 1, result.stderr
+    return result.stderr
+
+
+def test_grid_sync_needs_a_cooperative_launch(run_source):
+    kernel, head = "cooperative_groups::this_grid().sync();", "#include <cooperative_groups.h>"
+    assert "cudaLaunchCooperativeKernel" in failure_of(run_source, kernel, head=head)
+
+
+def test_freeing_twice_is_reported(run_source):
+    kernel = "void* volatile p = malloc(8); free(p); free(p);"
+    assert "already free" in failure_of(run_source, kernel)
