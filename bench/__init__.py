@@ -1,0 +1,1 @@
+"""anywarp beside its peers, on ordinary GPU kernels. See docs/benchmarks.md."""

@@ -1,0 +1,141 @@
+"""python -m bench"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from anywarp import messages
+from anywarp.cli import reporting_errors
+from bench import build, peers, startup
+from bench.contender import Contender, fallback_of, start_anywarp
+from bench.race import Method, race
+from bench.report import Table
+from bench.suite import SIZES
+
+
+def _cpu_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
+    yield start_anywarp(executable, "cpu")
+    for name in chosen.peers:
+        if name != "none" and peers.is_available(peers.PEERS[name]):
+            yield peers.start(peers.PEERS[name])
+
+
+def _gpu_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
+    yield start_anywarp(executable, "nvidia")
+    yield Contender("nvcc", [build.nvcc_contender(chosen.kernels, chosen.arch)], {})
+
+
+def _scaling_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
+    for count in (1, 2, 4, 8, 16):
+        if count <= len(os.sched_getaffinity(0)):
+            yield start_anywarp(executable, "cpu", f"T{count}", ANYWARP_CPU_THREADS=str(count))
+
+
+@dataclass(frozen=True)
+class Mode:
+    contenders: Callable[[Path, argparse.Namespace], Iterator[Contender]]
+    method: Method
+    launch_costs: tuple[str, ...]
+
+
+MODES = {
+    "cpu": Mode(_cpu_contenders, Method("synchronous", 1, 0.3, 1.5), ("launch + sync",)),
+    "gpu": Mode(_gpu_contenders, Method("events", 10, 1.5, 0.5), ("launch + sync", "launch")),
+    "scaling": Mode(_scaling_contenders, Method("synchronous", 1, 0.1, 1.0), ()),
+}
+_LAUNCH_COSTS = {
+    "launch + sync": Method("synchronous", 1000, 0.3, 1.0),
+    "launch": Method("queued", 1000, 0.3, 1.0),
+}
+
+
+def _compare(contenders: Sequence[Contender], chosen: argparse.Namespace) -> list[str]:
+    """Prints the table, and returns what went wrong."""
+    mode, faults = MODES[chosen.mode], []
+    table = Table([each.name for each in contenders], speed_ups=chosen.mode == "scaling")
+
+    def row(label: str, kernel: str, size: int, method: Method, unit: str) -> list[float]:
+        entries, notes = race(contenders, kernel, size, method), []
+        for entry in entries:
+            name = entry.contender.name
+            if entry.spelling and size:
+                notes.append(f"{name}: {entry.spelling}")
+            if entry.fault:
+                notes.append(f"{name} IS WRONG")
+                faults.append(f"{kernel} is wrong under {name}: {entry.fault}")
+        if chosen.mode != "gpu" and (reason := fallback_of(contenders[0], kernel)):
+            notes.append("FELL BACK")
+            faults.append(f"{kernel} fell back: {reason}")
+        return table.row(label, entries, notes, unit)
+
+    sizes = {name: getattr(SIZES[name], chosen.mode) for name in chosen.kernels}
+    table.means([row(name, name, size, mode.method, "ms") for name, size in sizes.items()])
+    for label in mode.launch_costs if "launch" in chosen.only else ():
+        row(label, "empty", 0, _LAUNCH_COSTS[label], "us")
+    return faults
+
+
+def _names_among(known: Collection[str]) -> Callable[[str], list[str]]:
+    def names(text: str) -> list[str]:
+        for name in text.split(","):
+            if name not in known:
+                raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(known)}")
+        return text.split(",")
+
+    return names
+
+
+def _parse() -> argparse.Namespace:
+    rows = [*SIZES, "launch", "startup"]
+    parser = argparse.ArgumentParser("python -m bench", description="See docs/benchmarks.md.")
+    add = parser.add_argument
+    add("mode", nargs="?", default="cpu", choices=[*MODES, "build"])
+    add("--only", type=_names_among(rows), default=rows, metavar="NAME,...", help=", ".join(rows))
+    add(
+        "--peers",
+        type=_names_among([*peers.PEERS, "none"]),
+        default=list(peers.PEERS),
+        metavar="NAME,...",
+        help=f"{', '.join(peers.PEERS)} or none",
+    )
+    add("--executable", type=Path, help="one that `build` wrote, perhaps on another machine")
+    add("--arch", default="sm_90", help="nvcc's -arch in the gpu mode (default: %(default)s)")
+    add("-o", dest="output", type=Path, help="where `build` writes anywarp's executable")
+    chosen = parser.parse_args()
+    if (chosen.mode == "build") != bool(chosen.output):
+        parser.error("`build` and -o FILE go together")
+    chosen.kernels = [name for name in chosen.only if name in SIZES]
+    return chosen
+
+
+def main() -> int:
+    chosen = _parse()
+    if chosen.mode == "build":
+        build.anywarp_contender(chosen.kernels, chosen.output)
+        return 0
+    faults = []
+    with TemporaryDirectory(prefix="anywarp-bench-") as scratch:
+        if chosen.only != ["startup"]:
+            executable = chosen.executable or build.anywarp_contender(
+                chosen.kernels, Path(scratch, "contender")
+            )
+            with ExitStack() as running:
+                started = MODES[chosen.mode].contenders(executable, chosen)
+                faults = _compare([running.enter_context(each) for each in started], chosen)
+        if chosen.mode == "cpu" and "startup" in chosen.only:
+            print()
+            startup.report(Path(scratch))
+    for fault in faults:
+        messages.error(fault)
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(reporting_errors(main))

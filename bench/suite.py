@@ -1,0 +1,50 @@
+"""The kernels, their problem sizes, and the spellings of their OpenCL twins."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER = Path(__file__).resolve().parent
+KERNELS = FOLDER / "kernels"
+
+
+class Sizes(NamedTuple):
+    """Elements, rows or the side of a square, as host/problems.cpp reads it."""
+
+    tiny: int
+    cpu: int
+    scaling: int
+    gpu: int
+
+
+_M = 1 << 20
+SIZES = {
+    "triad": Sizes(1000, 16 * _M, 48 * _M, 64 * _M),
+    "reduction": Sizes(1000, 8 * _M, 32 * _M, 64 * _M),
+    "dot_product": Sizes(3000, 16 * _M, 48 * _M, 64 * _M),
+    "matmul_naive": Sizes(37, 640, 1280, 2048),
+    "matmul_tiled": Sizes(48, 640, 1280, 2048),
+    "stencil": Sizes(45, 4000, 8000, 8000),
+    "nbody": Sizes(512, 8192, 32768, 131072),
+    "black_scholes": Sizes(1000, 4 * _M, 16 * _M, 32 * _M),
+    "mandelbrot": Sizes(50, 1024, 3072, 8192),
+    "histogram": Sizes(3000, 8 * _M, 64 * _M, 256 * _M),
+    "spmv": Sizes(3000, _M // 2, 2 * _M, 2 * _M),
+    "transpose": Sizes(45, 4000, 8000, 8000),
+    "softmax": Sizes(11, 16384, 65536, 131072),
+}
+_INDEX_TYPES = ("int", "uint", "long", "size_t")
+
+
+def spellings(kernel: str) -> dict[str, str]:
+    """Build options by name: each index type, alone and with any macro that `// also:` names."""
+    source = (KERNELS / f"{kernel}.cl").read_text()
+    types = _INDEX_TYPES if "INDEX" in source else _INDEX_TYPES[:1]
+    plain = {name: f"-cl-std=CL3.0 -DINDEX={name}" for name in types}
+    return plain | {
+        f"{name}, {macro}": f"{options} -D{macro}"
+        for macro in re.findall(r"^// also: (\w+)", source, re.M)
+        for name, options in plain.items()
+    }
