@@ -26,18 +26,17 @@ def build_id() -> str:
         ) from None
 
 
-<<<<<<< Updated upstream
 def zig() -> Path:
     """The executable that holds Clang, lld and the cross linker."""
     package = importlib.util.find_spec("ziglang")
     if package is None or package.origin is None:
         raise AnywarpError("Clang is missing; run: pip install ziglang==0.17.1")
     return Path(package.origin).with_name("zig")
-=======
+
+
 def user_cache_folder() -> Path:
     base = os.environ.get("XDG_CACHE_HOME", "")
     return Path(base) if base.startswith("/") else Path("~/.cache").expanduser()
->>>>>>> Stashed changes
 
 
 def cache_folder() -> Path:
