@@ -20,6 +20,7 @@
 #include <new>
 #include <utility>
 
+#include <anywarp/device/math_extras.h>
 #include <anywarp/device/min_max.h>
 #include <anywarp/device/integer.h>
 #include <anywarp/device/atomics.h>
