@@ -6,6 +6,7 @@ from anywarp.ir.cfg import Loop, Loops
 from anywarp.ir.module import Module
 from anywarp.ir.values import Instruction, Integer, Value
 from anywarp.passes.primitives import BARRIERS, FENCES
+from anywarp.passes.utilities import origins
 
 _COUNTING = ("add", "sub", "uinc_wrap", "udec_wrap")
 
@@ -54,6 +55,12 @@ def polling_access(module: Module, loops: Loops, loop: Loop) -> Instruction | No
         deciding |= _feeding(
             [c for block in loop.blocks for c in block.terminator.operands[:1]], inside
         )
+    # One thread may poll for its whole block, and tell the others through memory.
+    if any(each.op == "load" for each in deciding) and waits_at_barrier(loops, loop):
+        stores = [each for each in body if each.op == "store"]
+        read = {o for each in deciding if each.op == "load" for o in origins(each.address)}
+        told = [each.operands[0] for each in stores if origins(each.address) & read]
+        deciding |= _feeding(told, inside)
     fenced = any(each.callee_name in FENCES or each.op == "fence" for each in body)
     for each in body:
         callee = module.functions.get(each.callee_name)

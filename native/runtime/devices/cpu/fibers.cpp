@@ -60,7 +60,8 @@ void Fibers::runBlock(const std::function<void()>& stalled) {
     warps_[number] = {lanes, lanes, 0, 0, 0, 0, 0};
   }
   votes_ = 0;
-  for (unsigned round = 1;; round++) {
+  // Barriers do not reset the count: a loop that waits for another block may pass through them.
+  for (unsigned roundsSpun = 0;;) {
     Lanes live = 0, elsewhere = 0;
     for (unsigned number = 0; number < warps_.size(); number++) {
       runWarp(number);
@@ -70,8 +71,7 @@ void Fibers::runBlock(const std::function<void()>& stalled) {
     if (!live) return;
     if (!elsewhere) {
       releaseBarrier();
-      round = 0;
-    } else if (round % kRoundsBeforeStall == 0) {
+    } else if (++roundsSpun % kRoundsBeforeStall == 0) {
       stalled();
     }
   }

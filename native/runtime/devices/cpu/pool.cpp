@@ -1,6 +1,7 @@
 #include "devices/cpu/pool.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/status.h"
 
@@ -71,6 +72,9 @@ void Pool::share(Job& job, bool lengthy) {
 void Pool::recruit(Job& job) {
   Lock lock(lock_);
   if (!job.hasItems() || job.recruits_ > 0) return;
+  // While items go on finishing, those that wait are only contending, and more threads would hurt.
+  uint64_t finished = job.next_ - job.helpers_;
+  if (std::exchange(job.finishedAtLastStall_, finished) != finished) return;
   job.recruits_++;
   rouse(lock, ready_.size() + 1);
 }

@@ -59,6 +59,7 @@ class Job {
   alignas(64) std::atomic<uint64_t> next_{0};
   alignas(64) std::atomic<unsigned> helpers_{0};
   unsigned recruits_ = 0;
+  uint64_t finishedAtLastStall_ = 0;
 };
 
 class Pool {

@@ -1,0 +1,12 @@
+"""Each program in device_code/ checks kernels of one kind, and prints "ok"."""
+
+import pytest
+
+from support import TESTS, run_file, succeeded
+
+PROGRAMS = sorted(TESTS.glob("device_code/*.cu"))
+
+
+@pytest.mark.parametrize("source", PROGRAMS, ids=lambda source: source.stem)
+def test_kernels_compute_what_the_language_says(source, engine):
+    assert succeeded(run_file(source, engine)) == "ok\n"
