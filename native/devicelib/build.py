@@ -14,6 +14,8 @@ FLAGS = [
     *("--target=" + llvm.GENERIC_TRIPLE, "-march=sm_80", "-std=c++20", "-O2", "-emit-llvm", "-c"),
     *("-Wall", "-Wextra", "-Werror", "-Wno-unknown-cuda-version", "-nogpulib", "-ffreestanding"),
     *("-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing", "-fno-math-errno"),
+    # A lane may hand a shuffle a value that it never set.
+    *("-Xclang", "-no-enable-noundef-analysis"),
     # Accuracy must not depend on which products a target chooses to fuse.
     "-ffp-contract=off",
     *(f"-I{HERE}", f"-I{HERE.parent / 'runtime'}"),

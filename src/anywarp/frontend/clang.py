@@ -10,6 +10,15 @@ from pathlib import Path
 from anywarp import messages
 from anywarp.errors import AnywarpError, ToolFailedError
 
+# Device code does these things and works on a GPU, while LLVM would delete the paths that do them:
+# it puns types, hands a shuffle a variable that only one lane has set, and faults on null.
+FORGIVING_FLAGS = (
+    "-fno-strict-aliasing",
+    *("-Xclang", "-no-enable-noundef-analysis"),
+    *("-ftrivial-auto-var-init=zero", "-ftrivial-auto-var-init-max-size=16"),
+    "-fno-delete-null-pointer-checks",
+)
+
 
 def clang_command() -> list[str]:
     package = importlib.util.find_spec("ziglang")

@@ -48,7 +48,7 @@ def _device_command(source: Source, options: Options, output: Path) -> list[str]
         *("--cuda-device-only", "--cuda-feature=+ptx80", "-emit-llvm", "-c", "-gline-tables-only"),
         # Optimisation waits for stage 2, which must first give shifts and casts a GPU's meaning.
         *("-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-float-cast-overflow"),
-        "-fno-strict-aliasing",
+        *clang.FORGIVING_FLAGS,
         "-ffp-contract=fast" if options.fuse_multiply_add else "-ffp-contract=off",
         *(["-D__HIP_DEVICE_COMPILE__=1"] if source.language is Language.HIP else []),
         *(clang.as_argument(source.path), "-o", str(output)),
