@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,9 +33,9 @@ def _gpu_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Co
 
 
 def _scaling_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
-    for count in (1, 2, 4, 8, 16):
-        if count <= len(os.sched_getaffinity(0)):
-            yield start_anywarp(executable, "cpu", f"T{count}", ANYWARP_CPU_THREADS=str(count))
+    most = chosen.threads
+    for count in sorted({most, *(1 << power for power in range(most.bit_length()))}):
+        yield start_anywarp(executable, "cpu", f"T{count}", ANYWARP_CPU_THREADS=str(count))
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,14 @@ _LAUNCH_COSTS = {
 def _compare(contenders: Sequence[Contender], chosen: argparse.Namespace) -> list[str]:
     """Prints the table, and returns what went wrong."""
     mode, faults = MODES[chosen.mode], []
+    for each in contenders:
+        print(f"{each.name}: {each.ask('describe')}")
+    print()
     table = Table([each.name for each in contenders], speed_ups=chosen.mode == "scaling")
 
     def row(label: str, kernel: str, size: int, method: Method, unit: str) -> list[float]:
+        if chosen.tiny:
+            method = replace(method, warm_up_seconds=0, seconds=0)
         entries, notes = race(contenders, kernel, size, method), []
         for entry in entries:
             name = entry.contender.name
@@ -75,7 +80,8 @@ def _compare(contenders: Sequence[Contender], chosen: argparse.Namespace) -> lis
             faults.append(f"{kernel} fell back: {reason}")
         return table.row(label, entries, notes, unit)
 
-    sizes = {name: getattr(SIZES[name], chosen.mode) for name in chosen.kernels}
+    column = "tiny" if chosen.tiny else chosen.mode
+    sizes = {name: getattr(SIZES[name], column) for name in chosen.kernels}
     table.means([row(name, name, size, mode.method, "ms") for name, size in sizes.items()])
     for label in mode.launch_costs if "launch" in chosen.only else ():
         row(label, "empty", 0, _LAUNCH_COSTS[label], "us")
@@ -87,7 +93,7 @@ def _names_among(known: Collection[str]) -> Callable[[str], list[str]]:
         for name in text.split(","):
             if name not in known:
                 raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(known)}")
-        return text.split(",")
+        return list(dict.fromkeys(text.split(",")))
 
     return names
 
@@ -105,12 +111,22 @@ def _parse() -> argparse.Namespace:
         metavar="NAME,...",
         help=f"{', '.join(peers.PEERS)} or none",
     )
+    add("--tiny", action="store_true", help="small problems: checks results, times mean nothing")
+    add(
+        "--threads",
+        type=int,
+        default=len(os.sched_getaffinity(0)),
+        metavar="N",
+        help="the most threads in the scaling mode (default: %(default)s)",
+    )
     add("--executable", type=Path, help="one that `build` wrote, perhaps on another machine")
     add("--arch", default="sm_90", help="nvcc's -arch in the gpu mode (default: %(default)s)")
     add("-o", dest="output", type=Path, help="where `build` writes anywarp's executable")
     chosen = parser.parse_args()
     if (chosen.mode == "build") != bool(chosen.output):
         parser.error("`build` and -o FILE go together")
+    if chosen.threads < 1:
+        parser.error("--threads must be at least 1")
     chosen.kernels = [name for name in chosen.only if name in SIZES]
     return chosen
 

@@ -13,8 +13,8 @@ from bench.suite import spellings
 # Longer than any contender's threads spin for more work.
 _PAUSE = 0.003
 _FEWEST_ROUNDS, _MOST_ROUNDS = 3, 30
-# A spelling this much slower than its contender's best takes no further turns.
-_HOPELESS = 1.5
+# After its trials, a spelling this much slower than its contender's best takes no further turns.
+_TRIALS, _HOPELESS = 2, 1.5
 _WARM_UP_LAUNCHES = 200
 
 
@@ -88,7 +88,7 @@ def race(contenders: Sequence[Contender], kernel: str, size: int, method: Method
         if finished >= _FEWEST_ROUNDS and time.monotonic() > deadline:
             break
         for team in teams:
-            _take_turn(team, method, everyone=finished == 0)
+            _take_turn(team, method, everyone=finished < _TRIALS)
 
     winners = [min(team, key=lambda entry: (not entry.fault, entry.best)) for team in teams]
     for winner in winners:

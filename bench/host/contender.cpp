@@ -66,7 +66,9 @@ double seconds(Backend& backend, const std::string& clock, int launches) {
 }
 
 void obey(Backend& backend, Problem& problem, const std::string& command, const std::string& rest) {
-  if (command == "prepare") {
+  if (command == "describe") {
+    std::cout << backend.describe();
+  } else if (command == "prepare") {
     size_t space = rest.find(' ');
     problem = makeProblem(rest.substr(0, space), std::stoi(rest.substr(space)));
     backend.prepare(problem);

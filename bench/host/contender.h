@@ -11,6 +11,7 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
+  virtual std::string describe() = 0;
   // Drops the previous problem, and allocates this one's buffers. It outlives its use.
   virtual void prepare(Problem& problem) = 0;
   virtual void upload(size_t argument) = 0;
@@ -23,6 +24,7 @@ class Backend {
 };
 
 // Answers each line of stdin with one line of stdout, and returns the exit status.
+//   describe              names the device
 //   prepare KERNEL SIZE   makes the inputs and the reference
 //   spell OPTIONS         builds an OpenCL twin with these options, once, and selects it
 //   check                 launches once: "ok", or what is wrong

@@ -38,6 +38,12 @@ Launcher launcherFor(const std::string& name) {
 
 class Cuda : public Backend {
  public:
+  std::string describe() override {
+    cudaDeviceProp device;
+    require(cudaGetDeviceProperties(&device, 0));
+    return device.name + (", " + std::to_string(device.multiProcessorCount)) + " multiprocessors";
+  }
+
   void prepare(Problem& problem) override {
     for (void* buffer : buffers_) require(cudaFree(buffer));
     problem_ = &problem;

@@ -32,6 +32,10 @@ class OpenCl : public Backend {
     queue_ = create("making a queue", clCreateCommandQueue, context_, device_, 0);
   }
 
+  std::string describe() override {
+    return property(CL_DEVICE_NAME) + ", driver " + property(CL_DRIVER_VERSION);
+  }
+
   void prepare(Problem& problem) override {
     for (const auto& [i, buffer] : buffers_) require(clReleaseMemObject(buffer), "freeing");
     problem_ = &problem;
@@ -72,6 +76,12 @@ class OpenCl : public Backend {
 
  private:
   std::vector<char>& host(size_t i) { return problem_->arguments[i].bytes; }
+
+  std::string property(unsigned what) const {
+    char text[1024];
+    require(clGetDeviceInfo(device_, what, sizeof text, text, nullptr), "describing the device");
+    return text;
+  }
 
   // anywarp compiles for the block's shape, so the twins are told it too.
   std::string source() const {

@@ -7,11 +7,13 @@
 using Handle = void*;
 
 constexpr uint64_t CL_DEVICE_TYPE_CPU = 2, CL_MEM_READ_WRITE = 1;
-constexpr unsigned CL_PROGRAM_BUILD_LOG = 0x1183;
+constexpr unsigned CL_DEVICE_NAME = 0x102B, CL_DRIVER_VERSION = 0x102D,
+                   CL_PROGRAM_BUILD_LOG = 0x1183;
 
 extern "C" {
 int clGetPlatformIDs(unsigned room, Handle* platforms, unsigned* count);
 int clGetDeviceIDs(Handle platform, uint64_t type, unsigned room, Handle* devices, unsigned* count);
+int clGetDeviceInfo(Handle device, unsigned what, size_t room, void* value, size_t* bytes);
 Handle clCreateContext(const intptr_t* properties, unsigned count, const Handle* devices,
                        void* callback, void* data, int* status);
 Handle clCreateCommandQueue(Handle context, Handle device, uint64_t properties, int* status);
