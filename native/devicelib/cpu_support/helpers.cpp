@@ -40,6 +40,15 @@ Real power(Real base, int exponent) {
   return exponent < 0 ? 1 / result : result;
 }
 
+// The caller has dealt with values that are out of range.
+__int128 truncate(double value) {
+  Bits bits = __builtin_bit_cast(Bits, value);
+  int exponent = int(bits >> 52 & 0x7ff) - 1023;
+  if (exponent < 0 || exponent > 127) return 0;
+  unsigned __int128 top = bits << 11 | 1ull << 63, magnitude = top << 64 >> (127 - exponent);
+  return bits >> 63 ? -magnitude : magnitude;
+}
+
 }  // namespace
 
 ANYWARP_LIBRARY float __extendhfsf2(_Float16 x) { return widen(x); }
@@ -54,3 +63,7 @@ ANYWARP_LIBRARY __bf16 __truncsfbf2(float x) { return __builtin_bit_cast(__bf16,
 ANYWARP_LIBRARY __bf16 __truncdfbf2(double x) { return __builtin_bit_cast(__bf16, narrow<7>(x)); }
 ANYWARP_LIBRARY float __powisf2(float base, int exponent) { return power(base, exponent); }
 ANYWARP_LIBRARY double __powidf2(double base, int exponent) { return power(base, exponent); }
+ANYWARP_LIBRARY __int128 __fixsfti(float x) { return truncate(x); }
+ANYWARP_LIBRARY __int128 __fixdfti(double x) { return truncate(x); }
+ANYWARP_LIBRARY __int128 __fixunssfti(float x) { return truncate(x); }
+ANYWARP_LIBRARY __int128 __fixunsdfti(double x) { return truncate(x); }

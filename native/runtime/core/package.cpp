@@ -42,9 +42,6 @@ const Contents& contents() {
   return instance;
 }
 
-// The library's path may be relative, so it is resolved before the program can change directory.
-[[maybe_unused]] const Contents& kReadAtLoad = contents();
-
 // An NVIDIA card accepts the PTX of any earlier one.
 bool isEarlierCard(const std::string& packaged, const std::string& present) {
   return packaged.compare(0, 3, "sm_") == 0 && present.compare(0, 3, "sm_") == 0 &&

@@ -77,11 +77,17 @@ size_t availableMemory() {
 }
 
 std::string libraryPath() {
-  Dl_info found;
-  char resolved[PATH_MAX];
-  if (!dladdr(reinterpret_cast<void*>(&libraryPath), &found)) return "";
-  return realpath(found.dli_fname, resolved) ? resolved : found.dli_fname;
+  static const std::string& path = *new std::string([]() -> std::string {
+    Dl_info found;
+    char resolved[PATH_MAX];
+    if (!dladdr(reinterpret_cast<void*>(&libraryPath), &found)) return "";
+    return realpath(found.dli_fname, resolved) ? resolved : found.dli_fname;
+  }());
+  return path;
 }
+
+// The loader's path may be relative, so it is resolved before the program can change directory.
+__attribute__((constructor)) static void resolveLibraryPath() { libraryPath(); }
 
 void* mapPages(size_t bytes, bool dense) {
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | (dense ? 0 : MAP_NORESERVE);

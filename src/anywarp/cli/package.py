@@ -10,14 +10,16 @@ from anywarp import installation
 from anywarp.cli.arguments import Parser
 from anywarp.cli.run import read_flags
 from anywarp.errors import AnywarpError
-from anywarp.frontend.options import Options
-from anywarp.packaging.binaries import gather
-from anywarp.packaging.cross import HOST_TARGETS, Toolchain
+from anywarp.frontend import elf
+from anywarp.frontend.build import build
+from anywarp.frontend.cross import HOST_TARGETS, Toolchain
+from anywarp.packaging.binaries import Binary, gather
 from anywarp.packaging.folder import check_output, choose_codes, write_folder
 from anywarp.targets import TARGETS
 
 _USAGE = """anywarp package EXE [LIBRARY...] [--for TARGETS] -o DIR
-       anywarp package --host-target TRIPLE [compiler flags] FILE... [--for TARGETS] -o DIR"""
+       anywarp package [--host-target TRIPLE] [compiler flags] SOURCE... [--for TARGETS] -o DIR"""
+_UNFINISHED = ".cu .hip .c .cpp .cc .cxx .C .c++ .o .a".split()
 
 
 def _parser() -> Parser:
@@ -25,46 +27,59 @@ def _parser() -> Parser:
     add = parser.add_argument
     add("--for", dest="targets", default="cpu",
         help=f"a list from {', '.join(TARGETS)}; T:MODEL names a processor")  # fmt: skip
-    add("--host-target", metavar="TRIPLE", help=f"build sources for {' or '.join(HOST_TARGETS)}")
+    add("--host-target", metavar="TRIPLE", help=f"build for {' or '.join(HOST_TARGETS)}")
     add("--keep-going", action="store_true", help="package even if some kernels do not compile")
     add("-o", dest="output", metavar="DIR", type=Path, required=True, help="the folder to make")
     return parser
 
 
-def _built_files(words: list[str]) -> list[Path]:
-    if not words:
-        raise AnywarpError("no program to package; see `anywarp package --help`")
-    if flag := next((word for word in words if word.startswith("-")), None):
-        raise AnywarpError(f"unknown option '{flag}'; compiler flags need --host-target")
-    return [Path(word) for word in words]
+def _is_built_already(words: list[str]) -> bool:
+    """Whether the words name a finished program, rather than what to build one from."""
+    has_flags = any(word.startswith("-") for word in words)
+    return not has_flags and not any(Path(word).suffix in _UNFINISHED for word in words)
 
 
-def _cross_options(words: list[str]) -> Options:
+def _build(words: list[str], host_target: str, spare: Path) -> list[Path]:
+    """The program, and the shared libraries that it was linked with by their paths."""
     options = read_flags(words)
-    if not options.sources:
-        raise AnywarpError("--host-target builds from source files, and none was given")
+    given = [each for each in options.inputs if isinstance(each, Path)]
+    if not (files := [*(each.path for each in options.sources), *given]):
+        raise AnywarpError("no input files")
     if options.compile_only or options.output:
         raise AnywarpError("`anywarp package` links, and writes only the folder that -o names")
-    options.optimization = options.optimization or "2"
-    return options
+    options.host_target, options.optimization = host_target, options.optimization or "2"
+    options.output = Path(tempfile.mkdtemp(dir=spare), files[0].stem)
+    build(options)
+    return [options.output, *(each for each in given if ".so" in each.suffixes)]
+
+
+def _toolchain_of(program: Binary, asked: Toolchain | None) -> Toolchain | None:
+    """None for a program of this machine's own."""
+    machine = elf.machine(program.image)
+    if asked and HOST_TARGETS[asked.triple] != machine:
+        raise AnywarpError(
+            f"{program.path} was not built for {asked.triple}; give its sources, or build it "
+            f"with anywarp-nvcc --host-target {asked.triple}"
+        )
+    if asked or machine == elf.machine(installation.RUNTIME.read_bytes()):
+        return asked
+    return next((Toolchain(name) for name, each in HOST_TARGETS.items() if each == machine), None)
 
 
 def main(words: list[str]) -> int:
     chosen, rest = _parser().parse_with_flags(words)
+    if not rest:
+        raise AnywarpError("no program to package; see `anywarp package --help`")
     check_output(chosen.output)
-    toolchain = Toolchain(chosen.host_target) if chosen.host_target is not None else None
-    codes = choose_codes(
-        chosen.targets, toolchain.architecture if toolchain else platform.machine()
-    )
+    asked = Toolchain(chosen.host_target) if chosen.host_target is not None else None
     with tempfile.TemporaryDirectory(prefix="anywarp-") as spare:
-        if toolchain:
-            options = _cross_options(rest)
-            runtime = toolchain.runtime(Path(spare))
-            program = Path(tempfile.mkdtemp(dir=spare), options.sources[0].path.stem)
-            toolchain.build_program(options, runtime, program)
-            given = (each for each in options.inputs if isinstance(each, Path))
-            files = [program, *(each for each in given if ".so" in each.suffixes)]
+        if _is_built_already(rest):
+            binaries = gather([Path(word) for word in rest])
         else:
-            runtime, files = installation.RUNTIME, _built_files(rest)
-        write_folder(gather(files), runtime, codes, chosen.output, chosen.keep_going)
+            binaries = gather(_build(rest, chosen.host_target or "", Path(spare)))
+        toolchain = _toolchain_of(binaries[0], asked)
+        architecture = toolchain.architecture if toolchain else platform.machine()
+        codes = choose_codes(chosen.targets, architecture)
+        runtime = toolchain.runtime(Path(spare)) if toolchain else installation.RUNTIME
+        write_folder(binaries, runtime, codes, chosen.output, chosen.keep_going)
     return 0

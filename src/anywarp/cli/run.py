@@ -55,6 +55,8 @@ def _executable(words: list[str], spare: Path) -> tuple[Path, str]:
         raise AnywarpError("no input files; see `anywarp run --help`")
     if options.output or options.compile_only:
         raise AnywarpError("`anywarp run` keeps no output; use anywarp-nvcc for -o and -c")
+    if options.host_target:
+        raise AnywarpError("--host-target builds for another machine; use `anywarp package`")
     options.optimization = options.optimization or "2"
     return build_cached(options, spare), str(files[0].with_suffix(""))
 

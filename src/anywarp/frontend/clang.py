@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import importlib.util
 import shlex
 import subprocess
 from pathlib import Path
 
-from anywarp import messages
+from anywarp import installation, messages
 from anywarp.errors import AnywarpError, ToolFailedError
 
 # Device code does these things and works on a GPU, while LLVM would delete the paths that do them:
@@ -21,11 +20,8 @@ FORGIVING_FLAGS = (
 
 
 def clang_command() -> list[str]:
-    package = importlib.util.find_spec("ziglang")
-    if package is None or package.origin is None:
-        raise AnywarpError("Clang is missing; run: pip install ziglang==0.17.1")
-    folder = Path(package.origin).parent
-    return [str(folder / "zig"), "clang", "-resource-dir", str(folder / "lib")]
+    zig = installation.zig()
+    return [str(zig), "clang", "-resource-dir", str(zig.with_name("lib"))]
 
 
 def start(command: list[str], verbose: bool, capture: bool = False) -> subprocess.Popen[bytes]:

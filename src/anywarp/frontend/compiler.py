@@ -11,7 +11,7 @@ from pathlib import Path
 from anywarp import installation
 from anywarp.bundle import Bundle
 from anywarp.errors import ToolFailedError
-from anywarp.frontend import clang, elf
+from anywarp.frontend import clang, cross, elf
 from anywarp.frontend.options import Language, Options, Source
 
 _BUNDLE_SECTION, _MANAGED_SECTION = ".nv_fatbin", "anywarp_managed"
@@ -21,6 +21,7 @@ _PASS_SUMMARY = re.compile(rb"^\d+ (warning|error)s? .*generated when compiling 
 
 def _shared_flags(source: Source, options: Options) -> list[str]:
     flags = ["-isystem", str(installation.INCLUDE), "-Wno-unknown-warning-option"]
+    flags += cross.target_flags(options)
     if source.language is not Language.C:
         # nvcc's front end and g++ both let these pass.
         flags += [f"-std={options.standard}", "-fno-strict-return", "-Wno-c++11-narrowing"]

@@ -113,6 +113,7 @@ _FLAGS: list[tuple[str, Takes, Action]] = [
         Takes.VALUE,
         _ignore,
     ),
+    ("--host-target", Takes.VALUE, _set("host_target")),
     ("-std --std", Takes.VALUE, _set("standard")),
     ("-fmad --fmad", Takes.VALUE, _boolean("fuse_multiply_add")),
     ("-Xcompiler --compiler-options", Takes.VALUE, _host_flags),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from anywarp import installation
-from anywarp.frontend import clang
+from anywarp.frontend import clang, cross
 from anywarp.frontend.options import Options, Source
 
 HOST_LINKER = "g++"
@@ -14,10 +14,14 @@ HOST_LINKER = "g++"
 
 def link(options: Options, objects: Mapping[Source, Path], output: Path) -> None:
     inputs = (objects[each] if isinstance(each, Source) else each for each in options.inputs)
+    words = [each if isinstance(each, str) else clang.as_argument(each) for each in inputs]
+    if options.host_target:
+        words += ["-o", clang.as_argument(output)]
+        return cross.Toolchain(options.host_target).link(words, options.verbose)
     search_path = ("-rpath", "$ORIGIN", "-rpath", str(installation.LIBRARIES), "--enable-new-dtags")
     command = [
         HOST_LINKER,
-        *(each if isinstance(each, str) else clang.as_argument(each) for each in inputs),
+        *words,
         str(installation.RUNTIME),
         *(word for flag in search_path for word in ("-Xlinker", flag)),
         *("-pthread", "-ldl", "-o", clang.as_argument(output)),

@@ -35,6 +35,8 @@ class Options:
     standard: str = "c++17"
     optimization: str | None = None
     relocatable: bool = False
+    # Empty for this machine.
+    host_target: str = ""
     fast_math: bool = False
     fuse_multiply_add: bool = True
     # For the host and the device pass alike, and for only the first.

@@ -54,9 +54,7 @@ def _check_files(binaries: Sequence[Binary], runtime: bytes) -> None:
             raise AnywarpError(f"{binary.path}: the folder already gets a file named {binary.name}")
         names.append(binary.name)
         if elf.machine(binary.image) != elf.machine(runtime):
-            raise AnywarpError(
-                f"{binary.path} is for another architecture; give its sources and --host-target"
-            )
+            raise AnywarpError(f"{binary.path} is for another architecture than the folder")
     if not any(installation.RUNTIME.name in binary.needed for binary in binaries):
         raise AnywarpError(
             f"{binaries[0].path} does not use anywarp; build it with anywarp-nvcc or "

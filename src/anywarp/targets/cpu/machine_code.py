@@ -12,6 +12,7 @@ from anywarp.ir.types import I32
 from anywarp.passes.base import Pass, record_fact, the_kernel
 from anywarp.passes.libraries import link_libraries
 from anywarp.targets.cpu.linking import shared_object as shared_object
+from anywarp.targets.cpu.memory_order import order_accesses
 from anywarp.targets.cpu.processor import Processor, choose_processor
 
 # Above this, an access would be an aligned vector move, which faults where a GPU's would not.
@@ -45,6 +46,8 @@ class Retarget(Pass):
                 each.ordering = each.ordering.rpartition(") ")[2]
                 if each.op in ("load", "store") and not each.ordering:
                     each.align = min(each.align or each.accessed_type.alignment, _TRUSTED_ALIGNMENT)
+            if processor.reorders_loads:
+                order_accesses(function)
 
 
 def _extend_arguments(native: llvm.NativeModule) -> llvm.NativeModule:

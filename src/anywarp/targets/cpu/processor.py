@@ -22,6 +22,10 @@ class Processor:
         return self.triple.partition("-")[0]
 
     @property
+    def reorders_loads(self) -> bool:
+        return self.architecture != "x86_64"
+
+    @property
     def vector_bytes(self) -> int:
         return 64 if self.has("avx512bw") else 32 if self.has("avx2") else 16
 

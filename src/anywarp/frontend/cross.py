@@ -9,35 +9,57 @@ from __future__ import annotations
 import fcntl
 import hashlib
 import os
+import platform
 import re
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeVar
 
 from anywarp import installation, messages
 from anywarp.errors import AnywarpError
 from anywarp.frontend import clang
-from anywarp.frontend.compiler import compile_object
-from anywarp.frontend.options import Options, Source
+from anywarp.frontend.options import Options
 
-HOST_TARGETS = ("aarch64-linux-gnu", "riscv64-linux-gnu")
+# With the number by which an ELF file names each.
+HOST_TARGETS = {"aarch64-linux-gnu": 183, "riscv64-linux-gnu": 243}
 _OLDEST_GLIBC = "2.31"
 _SIGNEDNESS = ("-fsigned-char", "-funsigned-char", "-fno-signed-char", "-fno-unsigned-char")
 _STANDARD_HEADER = re.compile(r"^#include <[a-z_]+>$", re.M)
-_Item = TypeVar("_Item")
 
 
-def _for_each(action: Callable[[_Item], Path], items: Iterable[_Item]) -> list[Path]:
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return list(pool.map(action, items))
+def target_flags(options: Options) -> list[str]:
+    """What the host and the device pass must both know of the processor that runs the program."""
+    # The device pass would not by itself follow the host in whether char has a sign.
+    is_unsigned = options.host_target or platform.machine() != "x86_64"
+    flags = ["-funsigned-char"] if is_unsigned else []
+    flags += [flag for flag in options.host if flag in _SIGNEDNESS]
+    if not options.host_target:
+        return flags
+    if any(flag.startswith("-fopenmp") for flag in (*options.host, *options.preprocessor)):
+        raise AnywarpError("OpenMP is not supported with --host-target")
+    return [*_header_flags(Toolchain(options.host_target)), *flags]
+
+
+@cache
+def _header_flags(toolchain: Toolchain) -> list[str]:
+    """What makes plain Clang see the target's headers, as Zig would configure them."""
+    query = [*toolchain.driver, "-###", "-E", "-x", "c++", os.devnull]
+    said = subprocess.run(query, capture_output=True, text=True, check=False)
+    if said.returncode:
+        raise AnywarpError(f"the cross compiler does not run: {said.stderr.strip()}")
+    flags = [f"--target={toolchain.triple}", "-nostdinc"]
+    for flag, value in pairwise(shlex.split(said.stderr.splitlines()[-1])):
+        if flag == "-isystem":
+            flags += ["-idirafter", value]
+        elif flag == "-D" and value != "NDEBUG":
+            flags += [flag, value]
+    return flags
 
 
 @dataclass(frozen=True)
@@ -55,44 +77,16 @@ class Toolchain:
         return self.triple.partition("-")[0]
 
     @property
-    def _driver(self) -> list[str]:
+    def driver(self) -> list[str]:
         # Zig builds libc++ anew for each mode of optimisation, and this one is the quickest.
         target = f"{self.triple}.{_OLDEST_GLIBC}"
         return [str(installation.zig()), "c++", "-target", target, "-Os", "-s"]
 
-    @cached_property
-    def _flags(self) -> list[str]:
-        """What makes plain Clang see the target's headers, as Zig would configure them."""
-        query = [*self._driver, "-###", "-E", "-x", "c++", os.devnull]
-        said = subprocess.run(query, capture_output=True, text=True, check=False)
-        if said.returncode:
-            raise AnywarpError(f"the cross compiler does not run: {said.stderr.strip()}")
-        words = shlex.split(said.stderr.splitlines()[-1])
-        # Both targets' char is unsigned, which the device pass would not assume by itself.
-        flags = [f"--target={self.triple}", "-nostdinc", "-funsigned-char"]
-        for flag, value in pairwise(words):
-            if flag == "-isystem" or (flag == "-D" and value != "NDEBUG"):
-                flags += [flag, value]
-        return flags
-
-    def build_program(self, options: Options, runtime: Path, output: Path) -> None:
-        """Writes objects beside `output`."""
-        if any(flag.startswith("-fopenmp") for flag in (*options.host, *options.preprocessor)):
-            raise AnywarpError("OpenMP is not supported with --host-target")
-        signedness = [flag for flag in options.host if flag in _SIGNEDNESS]
-        targeted = replace(options, preprocessor=[*options.preprocessor, *self._flags, *signedness])
-
-        def build(numbered: tuple[int, Source]) -> Path:
-            product = output.with_name(f"{numbered[0]}-{numbered[1].path.stem}.o")
-            compile_object(numbered[1], targeted, product)
-            return product
-
-        built = _for_each(build, enumerate(options.sources))
-        objects = dict(zip(options.sources, built, strict=True))
-        inputs = (objects[each] if isinstance(each, Source) else each for each in options.inputs)
-        words = [each if isinstance(each, str) else clang.as_argument(each) for each in inputs]
-        command = [*self._driver, *words, str(runtime), "-Wl,-rpath,$ORIGIN", "-o", str(output)]
-        clang.run(command, "the linker", options.verbose)
+    def link(self, words: list[str], verbose: bool) -> None:
+        """The result runs only once `anywarp package` has put a runtime beside it."""
+        with tempfile.TemporaryDirectory(prefix="anywarp-") as spare:
+            runtime = str(self.runtime(Path(spare)))
+            clang.run([*self.driver, *words, runtime, "-Wl,-rpath,$ORIGIN"], "the linker", verbose)
 
     def runtime(self, spare: Path) -> Path:
         """The runtime library: from the cache, or in `spare` if the cache cannot be written."""
@@ -112,7 +106,7 @@ class Toolchain:
         return library
 
     def _runtime_key(self) -> str:
-        digest = hashlib.blake2b(ascii(self._flags).encode(), digest_size=16)
+        digest = hashlib.blake2b(ascii(_header_flags(self)).encode(), digest_size=16)
         digest.update(installation.RUNTIME.read_bytes())
         for path in (Path(__file__), *sorted(installation.RUNTIME_SOURCES.rglob("*.*"))):
             digest.update(path.read_bytes())
@@ -122,7 +116,14 @@ class Toolchain:
         messages.note(f"building the runtime for {self.triple}; only the first time takes minutes")
         root = installation.RUNTIME_SOURCES
         sources = (root / "sources.txt").read_text().splitlines()
-        compiler = [*clang.clang_command(), *self._flags, "-std=gnu++17", "-O2", "-DNDEBUG", "-w"]
+        compiler = [
+            *clang.clang_command(),
+            *_header_flags(self),
+            "-std=gnu++17",
+            "-O2",
+            "-DNDEBUG",
+            "-w",
+        ]
         compiler += ["-fPIC", "-fvisibility=hidden", "-pthread"]
         compiler += [f"-I{each}" for each in (root, root / "generated", installation.INCLUDE)]
         # Parsing the standard headers is most of each file's cost.
@@ -139,7 +140,8 @@ class Toolchain:
             return product
 
         library = workshop / installation.RUNTIME.name
-        command = [*self._driver, "-shared", *map(str, _for_each(build, sources))]
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            command = [*self.driver, "-shared", *map(str, pool.map(build, sources))]
         command += [f"-Wl,-soname,{library.name}", "-Wl,-z,nodelete", "-Wl,-z,defs"]
         command += ["-Xlinker", f"--version-script={root / 'exports.map'}", "-o", str(library)]
         clang.run(command, "the linker")
