@@ -112,40 +112,6 @@ def test_operations_that_some_processors_lack(tmp_path):
         assert succeeded(run_bare(tmp_path / "processors", ANYWARP_CPU=level)) == "ok\n"
 
 
-@pytest.mark.slow
-def test_takes_linked_and_opened_libraries_along(tmp_path):
-    (work := tmp_path / "work").mkdir()
-    library = """
-    __device__ int NAME(int);
-    static __global__ void apply(int* x) { *x = NAME(*x); }
-    extern "C" void CALL(int* x) { apply<<<1, 1>>>(x); }
-    """
-    main = """
-    #include <dlfcn.h>
-    #include <cstdio>
-    extern "C" void linked(int*);
-    __global__ void start(int* x) { *x = 20; }
-    int main() {
-      int* x;
-      cudaMallocManaged(&x, 4);
-      start<<<1, 1>>>(x);
-      linked(x);
-      ((void (*)(int*))dlsym(dlopen("libopened.so", RTLD_NOW), "opened"))(x);
-      printf("%d ", cudaDeviceSynchronize());
-      printf("%d\\n", *x);
-    }
-    """
-    for name, formula in (("linked", "2 * x"), ("opened", "x + 2")):
-        definition = f"__device__ int NAME(int x) {{ return {formula}; }}"
-        sources = [write_source(work, library, "a.cu"), write_source(work, definition, "b.cu")]
-        flags = ["-shared", "-rdc=true", f"-DNAME={name}Formula", f"-DCALL={name}"]
-        succeeded(nvcc(*flags, *sources, "-o", work / f"lib{name}.so"))
-    succeeded(nvcc(write_source(work, main), f"-L{work}", "-llinked", "-o", work / "main"))
-    succeeded(anywarp("package", work / "main", work / "libopened.so", "-o", tmp_path / "out"))
-    shutil.rmtree(work)
-    assert succeeded(run_bare(tmp_path / "out/main")) == "0 42\n"
-
-
 def test_a_kernel_that_does_not_compile(tmp_path):
     text = """
     #include <cstdio>

@@ -51,8 +51,12 @@ bool isEarlierCard(const std::string& packaged, const std::string& present) {
 bool suits(const Code& code, const Record& request) {
   const std::string& wanted = request.text("processor");
   if (code.target != request.text("target")) return false;
-  if (!request.text("host").empty() && (wanted.empty() || wanted == "native"))
-    return platform::processorSupports(code.processor);
+  if (!request.text("host").empty()) {
+    bool isBaseline = code.processor.find("-v") == std::string::npos;
+    return platform::processorSupports(code.processor) &&
+           (wanted.empty() || wanted == "native" || wanted == code.processor ||
+            (wanted == "baseline" && isBaseline));
+  }
   return code.processor.empty() || code.processor == wanted ||
          isEarlierCard(code.processor, wanted);
 }

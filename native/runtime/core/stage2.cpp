@@ -58,11 +58,10 @@ class Server {
   void start() {
     programsSent_.clear();
     owner_ = getpid();
-    const char* script =
-        "import sys; sys.path.insert(0, sys.argv[1]); from anywarp.jit.server import main; main()";
+    std::string script = nativeFolder().parent_path() / "jit" / "start.py";
     try {
-      child_ = std::make_unique<platform::Child>(
-          std::vector<std::string>{findPython(), "-P", "-c", script, packagesFolder()});
+      child_ =
+          std::make_unique<platform::Child>(std::vector<std::string>{findPython(), "-P", script});
     } catch (const std::system_error& error) {
       throw std::runtime_error("cannot start " + findPython() + " (" + error.what() +
                                "); set ANYWARP_PYTHON to a Python that has anywarp");
@@ -76,9 +75,12 @@ class Server {
 };
 
 void failOnError(const Record& reply, const std::string& subject) {
-  if (const std::string& error = reply.text("error"); !error.empty())
-    fail(reply.number("unsupported") ? cudaErrorNotSupported : cudaErrorInvalidPtx,
-         subject + ": " + error);
+  const std::string& error = reply.text("error");
+  if (error.empty()) return;
+  fail(reply.number("no_compiler")   ? cudaErrorJitCompilerNotFound
+       : reply.number("unsupported") ? cudaErrorNotSupported
+                                     : cudaErrorInvalidPtx,
+       subject + ": " + error);
 }
 
 }  // namespace

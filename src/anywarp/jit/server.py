@@ -1,29 +1,18 @@
-"""The child process that answers a program's runtime, one request at a time.
-
-It is a process apart because LLVM aborts on errors. It ends when the program does.
-"""
+"""Answers the requests of a program's runtime."""
 
 from __future__ import annotations
 
-import gc
-import os
-import select
-import signal
-import sys
-import threading
 import traceback
 
 from anywarp import messages
 from anywarp.bundle import Bundle
 from anywarp.errors import AnywarpError, InternalError, UnsupportedError
 from anywarp.jit.program import Program
-from anywarp.jit.record import Field, Record, encode, with_length
+from anywarp.jit.record import Field, Record, encode
 from anywarp.passes.base import Runner
 from anywarp.passes.specialize import parse_block_shape
 from anywarp.targets import find_target
 from anywarp.targets.base import Specialization
-
-_DEEPEST_RECURSION = 50_000
 
 
 class Server:
@@ -58,31 +47,3 @@ class Server:
         module = program.cut(request.text("kernel"), target.capabilities)
         compiled = target.compile(module, variant, Runner())
         return [("code", compiled.code), ("facts", encode(compiled.facts.items()))]
-
-
-def _exit_with_program() -> None:
-    """Ends even a long compile once nobody waits for it."""
-    hang_up = select.poll()
-    hang_up.register(sys.stdin, select.POLLHUP)
-    hang_up.poll()
-    os._exit(0)
-
-
-def main() -> None:
-    threading.Thread(target=_exit_with_program, daemon=True).start()
-    # An interrupt is the program's to handle; its exit closes our input.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.setrecursionlimit(_DEEPEST_RECURSION)
-    # IR is many small objects that all die together, so frequent collections find nothing.
-    gc.set_threshold(200_000)
-    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    server = Server()
-    try:
-        while len(length := requests.read(8)) == 8:
-            request = Record(requests.read(int.from_bytes(length, "little")))
-            replies.write(with_length(encode(server.answer(request))))
-            replies.flush()
-    except ConnectionError:
-        pass
-    os._exit(0)

@@ -21,7 +21,7 @@ from anywarp.symbols import demangle
 
 FOLDER = "anywarp-kernels"
 _STAMP, _STAMP_BYTES = b"anywarp-package-stamp ", 1024
-_SERVER = "import sys; sys.path.insert(0, sys.argv[1]); from anywarp.jit.server import main; main()"
+_SERVER = installation.NATIVE.parent / "jit" / "start.py"
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class _Compiler:
 
     def ask(self, program: DeviceProgram, fields: list[Field]) -> Record:
         if self._process is None:
-            command = [sys.executable, "-P", "-c", _SERVER, str(installation.NATIVE.parents[1])]
+            command = [sys.executable, "-P", str(_SERVER)]
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             self._sent.clear()
         if program not in self._sent:
