@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shlex
 import shutil
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
@@ -15,7 +16,7 @@ from bench.suite import FOLDER, KERNELS
 
 HOST = FOLDER / "host"
 PRODUCTS = FOLDER.parent / "build" / "bench"
-_GXX = ("g++", "-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror")
+_GXX = ("g++", "-std=c++17", "-O2", "-Wall", "-Wextra", *shlex.split(os.getenv("CXXFLAGS", "")))
 
 
 def output_of(command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> str:

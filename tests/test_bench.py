@@ -11,7 +11,8 @@ KERNELS = {path.stem for path in (ROOT / "bench" / "kernels").glob("*.cu")} - {"
 
 
 def bench(*words, cwd=ROOT):
-    return execute([sys.executable, "-m", "bench", "--tiny", "--peers=none", *words], cwd=cwd)
+    command = [sys.executable, "-m", "bench", "--tiny", "--peers=none", *words]
+    return execute(command, {"CXXFLAGS": "-Werror"}, cwd=cwd)
 
 
 def table_of(result):
