@@ -84,7 +84,9 @@ struct Tracked {
   __device__ Tracked(const Tracked& from) : value(from.value), copies(from.copies + 1) {}
   __device__ Tracked(Tracked&& from) : value(from.value), copies(from.copies) { from.value = -1; }
 };
-__device__ __noinline__ Tracked doubled(Tracked input) { return input.value *= 2, std::move(input); }
+__device__ __noinline__ Tracked doubled(Tracked input) {
+  return input.value *= 2, std::move(input);
+}
 
 struct Matrix {
   float at[3][3];

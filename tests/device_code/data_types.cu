@@ -102,7 +102,8 @@ int main() {
   wide<<<1, n>>>('a', seed, out);
   OK(cudaDeviceSynchronize());
   for (int t = 0; t < n; t++) {
-    TRUE(fields[t].low == (t + 1) % 8 && fields[t].middle == -t - 4000 && fields[t].wide >> 33 == t);
+    TRUE(fields[t].low == (t + 1) % 8 && fields[t].middle == -t - 4000 &&
+         fields[t].wide >> 33 == t);
     TRUE(packed[t].tag == t && packed[t].value == 3 * t + 0.5 && packed[t].tail == t);
     TRUE(odd[t].letters[0] == t && odd[t].letters[2] == char(-t));
     EQ(*(char*)&flags[t], t % 3 != 0);

@@ -77,7 +77,9 @@ __global__ void sharedNames() {
   CHECK(record.second[other / 32][other % 32] == other);
 }
 
-__device__ __noinline__ unsigned component(const uint3& index, int axis) { return (&index.x)[axis]; }
+__device__ __noinline__ unsigned component(const uint3& index, int axis) {
+  return (&index.x)[axis];
+}
 __device__ __noinline__ unsigned volume(dim3 size) { return size.x * size.y * size.z; }
 struct Place {
   const unsigned& x = threadIdx.x;
@@ -112,7 +114,8 @@ int main() {
   auto visits = zeroed<unsigned>(121);
   RUN(builtIns<<<dim3(1, 2), dim3(5, 4, 3)>>>(visits, dim3(5, 4, 3)));
   for (int i = 0; i <= 120; i++) EQ(visits[i], i < 120);
-  const dim3 shapes[] = {1, 2, 3, 4, 5, 6, 7, 8, 1024, 33, {7, 9}, {1, 1, 64}, {3, 5, 7}, {32, 32}, 2};
+  const dim3 shapes[] = {1,    2,  3,      4,          5,         6,        7, 8,
+                         1024, 33, {7, 9}, {1, 1, 64}, {3, 5, 7}, {32, 32}, 2};
   for (dim3 shape : shapes) RUN(anyShape<<<3, shape>>>());
   return finish();
 }

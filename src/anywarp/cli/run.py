@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import re
 import signal
@@ -69,12 +70,21 @@ def _environment(device: str | None) -> dict[str, str]:
     return environment | ({"ANYWARP_DEVICE": device} if device else {})
 
 
+def _device_works(selector: str) -> bool:
+    """The runtime says why not. A program might ignore its error code, and exit with zero."""
+    os.environ["ANYWARP_DEVICE"] = selector
+    runtime = ctypes.CDLL(str(installation.RUNTIME))
+    return not runtime.cudaGetDeviceCount(ctypes.byref(ctypes.c_int()))
+
+
 def main(words: list[str]) -> int:
     parser = Parser("run", "anywarp run [--device D] [compiler flags] FILE... [-- ARGS]")
     parser.add_argument("--device", help="as `anywarp devices` names it; overrides ANYWARP_DEVICE")
     end = words.index("--") if "--" in words else len(words)
     chosen, flags = parser.parse_with_flags(words[:end])
     environment = _environment(chosen.device)
+    if (selector := environment.get("ANYWARP_DEVICE")) and not _device_works(selector):
+        return 1
     with tempfile.TemporaryDirectory(prefix="anywarp-") as spare:
         program, name = _executable(flags, Path(spare))
         command = [name, *words[end + 1 :]]

@@ -50,6 +50,8 @@ def _device_command(source: Source, options: Options, output: Path) -> list[str]
         # Optimisation waits for stage 2, which must first give shifts and casts a GPU's meaning.
         *("-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-float-cast-overflow"),
         *clang.FORGIVING_FLAGS,
+        # With the host's size, structs that hold one are laid out alike, and Clang refuses its use.
+        *("-Xclang", "-mlong-double-128"),
         "-ffp-contract=fast" if options.fuse_multiply_add else "-ffp-contract=off",
         *(["-D__HIP_DEVICE_COMPILE__=1"] if source.language is Language.HIP else []),
         *(clang.as_argument(source.path), "-o", str(output)),

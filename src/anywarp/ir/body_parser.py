@@ -35,7 +35,7 @@ _FLAGS = frozenset(
 _ORDERINGS = frozenset("unordered monotonic acquire release acq_rel seq_cst".split())
 _ASSEMBLY_FLAGS = frozenset("sideeffect alignstack inteldialect unwind".split())
 _LABEL = re.compile(r'("[^"]*"|[-\w.$]+):')
-_SWITCH_CASES = re.compile(r"\[\n.*?\n\s*\]", re.DOTALL)
+_SWITCH_CASES = re.compile(r"\[(?=\n).*?\n\s*\]", re.DOTALL)
 
 
 class _BodyParser:

@@ -108,12 +108,16 @@ def may_be_shared(function: Function, pointer: Value) -> bool:
     return not all(map(is_elsewhere, origins(pointer)))
 
 
+def is_private_origin(origin: Value) -> bool:
+    return isinstance(origin, Instruction) and origin.op == "alloca"
+
+
 def is_lock_step_access(function: Function, instruction: Instruction) -> bool:
-    """Old code relies on a warp moving in step through volatile shared memory."""
+    """Old code relies on a warp moving in step through volatile memory, shared or global."""
     return (
         instruction.op in ("load", "store")
         and "volatile" in instruction.flags
-        and may_be_shared(function, instruction.address)
+        and not all(map(is_private_origin, origins(instruction.address)))
     )
 
 

@@ -24,6 +24,7 @@
 #include <anywarp/device/min_max.h>
 #include <anywarp/device/integer.h>
 #include <anywarp/device/atomics.h>
+#include <anywarp/device/ordered_atomics.h>
 #include <anywarp/device/block.h>
 #include <anywarp/device/warp.h>
 #include <anywarp/device/memory.h>

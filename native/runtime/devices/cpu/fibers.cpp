@@ -130,7 +130,8 @@ void Fibers::releaseConverged(Warp& warp, Thread* lanes) {
   forEachLane(group, [&](unsigned lane) { lanes[lane].result = group; });
   warp.converging &= ~group;
   warp.runnable = group;
-  if (!warp.converging) warp.patience = 0;
+  // The holder of a lock runs out of patience once, not at each step while the others spin.
+  if (!warp.converging && !warp.spinning) warp.patience = 0;
 }
 
 void Fibers::releaseBarrier() {

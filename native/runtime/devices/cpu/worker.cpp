@@ -186,6 +186,11 @@ std::string Worker::place(bool withThread) const {
   return " in block " + spell(block) + (withThread ? ", thread " + spell(thread) : "");
 }
 
+// Only the guard pages of the stacks can fault.
+bool Worker::overflowedStack() const {
+  return uintptr_t(faultAddress_) - uintptr_t(stacks) < stackBytes;
+}
+
 void Worker::reportFailure() {
   const LoadedKernel& kernel = launch_->kernel;
   cudaError_t none = cudaSuccess;
@@ -195,6 +200,9 @@ void Worker::reportFailure() {
   std::string what;
   if (failure_ == cudaErrorLaunchOutOfResources) {
     what = "needs more private memory than the host can give";
+  } else if (failure_ == cudaErrorIllegalAddress && overflowedStack()) {
+    what = "overflowed its stack" + place(kernel.perThread) +
+           "; recurse less deeply, or raise cudaLimitStackSize";
   } else if (failure_ == cudaErrorIllegalAddress) {
     what = std::string("made an illegal access at address ") + address + place(kernel.perThread);
   } else if (failure_ == cudaErrorIllegalInstruction) {

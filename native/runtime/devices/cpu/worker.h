@@ -48,6 +48,7 @@ class Worker : BlockState {
   std::string place(bool withThread) const;
   [[noreturn]] void abandon(cudaError_t code);
   [[noreturn]] void trap(const char* reason, cudaError_t code = cudaErrorLaunchFailure);
+  bool overflowedStack() const;
   void reportFailure();
 
   static const Services kServices;

@@ -79,6 +79,8 @@ class InsertSuspensions(Pass):
                 if _expects_company(function, each):
                     converge()
                 block.instructions.append(each)
-                if each.op == "store" and _expects_company(function, each):
+                # No lane reads on, or traps, before the others have written.
+                writes = each.op == "store" or each.callee_name == PRINTF
+                if writes and _expects_company(function, each):
                     converge()
         function.replace_uses(masks)
