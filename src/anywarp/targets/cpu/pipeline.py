@@ -5,6 +5,7 @@ from __future__ import annotations
 from anywarp.ir import llvm
 from anywarp.ir.module import Module
 from anywarp.passes.base import Runner, facts_of, the_kernel
+from anywarp.passes.narrow_floats import WidenNarrowFloats
 from anywarp.passes.reducible import MakeReducible
 from anywarp.targets.base import Compiled, Specialization, Target, common_passes
 from anywarp.targets.cpu.entry import BuildEntry
@@ -32,7 +33,8 @@ class ThreadTarget(Target):
     def _finish(
         self, module: Module, variant: Specialization, runner: Runner
     ) -> tuple[llvm.NativeModule, dict[str, str]]:
-        runner.run(module, [*common_passes(variant), FlattenMemory(), MakeReducible()])
+        runner.run(module, [*common_passes(variant), WidenNarrowFloats()])
+        runner.run(module, [FlattenMemory(), MakeReducible()])
         facts = self._lower(module, variant, runner)
         kernel = the_kernel(module)
         runner.run(module, [BuildEntry(), Retarget(self.processor)])
