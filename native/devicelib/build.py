@@ -11,7 +11,15 @@ from anywarp.ir import llvm
 
 HERE = Path(__file__).resolve().parent
 FLAGS = [
-    *("--target=" + llvm.GENERIC_TRIPLE, "-march=sm_80", "-std=c++20", "-O2", "-emit-llvm", "-c"),
+    *(
+        "--target=" + llvm.GENERIC_TRIPLE,
+        "-march=sm_80",
+        "--cuda-feature=+ptx80",
+        "-std=c++20",
+        "-O2",
+        "-emit-llvm",
+        "-c",
+    ),
     *("-Wall", "-Wextra", "-Werror", "-Wno-unknown-cuda-version", "-nogpulib", "-ffreestanding"),
     *("-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing", "-fno-math-errno"),
     # A lane may hand a shuffle a value that it never set.

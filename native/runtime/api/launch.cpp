@@ -46,6 +46,7 @@ void FuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   attributes->ptxVersion = attributes->binaryVersion = 80;
   attributes->maxDynamicSharedSizeBytes = found.maxDynamicSharedBytes;
   attributes->preferredShmemCarveout = found.carveout;
+  if (found.context.device.limitsRegisters()) found.generalCode().describe(*attributes);
 }
 
 void FuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {

@@ -40,9 +40,10 @@ void requireManaged(const void* pointer, size_t bytes) {
   require(bytes <= size_t(found->start + found->bytes - static_cast<const char*>(pointer)));
 }
 
-void requireLocation(cudaMemLocation location) {
+// Null for the host.
+Device* placeOf(cudaMemLocation location) {
   require(location.type != cudaMemLocationTypeInvalid);
-  if (location.type == cudaMemLocationTypeDevice) Context::at(location.id);
+  return location.type == cudaMemLocationTypeDevice ? &Context::at(location.id).device : nullptr;
 }
 
 cudaMemLocation locationOf(int device) {
@@ -131,10 +132,11 @@ void PointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer
 
 void MemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location, unsigned flags,
                       cudaStream_t stream) {
-  findStream(stream);
+  std::shared_ptr<Stream> found = findStream(stream);
   require(flags == 0);
-  requireLocation(location);
+  Device* place = placeOf(location);
   requireManaged(pointer, bytes);
+  found->prefetch(pointer, bytes, place);
 }
 
 void MemPrefetchToDevice(const void* pointer, size_t bytes, int device, cudaStream_t stream) {
@@ -144,9 +146,11 @@ void MemPrefetchToDevice(const void* pointer, size_t bytes, int device, cudaStre
 void MemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
                cudaMemLocation location) {
   require(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy);
-  if (advice > cudaMemAdviseUnsetReadMostly && advice != cudaMemAdviseUnsetPreferredLocation)
-    requireLocation(location);
+  bool hasPlace =
+      advice > cudaMemAdviseUnsetReadMostly && advice != cudaMemAdviseUnsetPreferredLocation;
+  Device* place = hasPlace ? placeOf(location) : nullptr;
   requireManaged(pointer, bytes);
+  Context::current().device.advise(pointer, bytes, advice, place);
 }
 
 void MemAdviseDevice(const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device) {

@@ -7,7 +7,7 @@ namespace {
 
 bool reaches(int device, int peer) {
   const Device &from = Context::at(device).device, &to = Context::at(peer).device;
-  return device != peer && isHostBacked(from) && isHostBacked(to);
+  return device != peer && (isHostBacked(from) ? isHostBacked(to) : from.reaches(to));
 }
 
 }  // namespace
@@ -19,7 +19,9 @@ void DeviceEnablePeerAccess(int peer, unsigned flags) {
   require(flags == 0);
   require(reaches(context.ordinal, peer), cudaErrorInvalidDevice);
   std::lock_guard lock(context.preferencesMutex);
-  require(context.preferences.peers.insert(peer).second, cudaErrorPeerAccessAlreadyEnabled);
+  require(!context.preferences.peers.count(peer), cudaErrorPeerAccessAlreadyEnabled);
+  context.device.setPeerAccess(Context::at(peer).device, true);
+  context.preferences.peers.insert(peer);
 }
 
 void DeviceDisablePeerAccess(int peer) {
@@ -27,6 +29,7 @@ void DeviceDisablePeerAccess(int peer) {
   Context::at(peer);
   std::lock_guard lock(context.preferencesMutex);
   require(context.preferences.peers.erase(peer), cudaErrorPeerAccessNotEnabled);
+  context.device.setPeerAccess(Context::at(peer).device, false);
 }
 
 void DeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int device, int peer) {

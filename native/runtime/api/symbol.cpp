@@ -1,3 +1,4 @@
+#include "api/guard.h"
 #include "core/registry.h"
 #include "entries.h"
 
@@ -17,6 +18,7 @@ char* partOf(const void* symbol, size_t offset, size_t bytes, cudaMemcpyKind kin
 
 void GetSymbolAddress(void** address, const void* symbol) {
   given(address) = registry::findSymbol(symbol, Context::current()).address;
+  Context::current().device.exposeVariable(*address);
 }
 
 void GetSymbolSize(size_t* bytes, const void* symbol) {
@@ -44,3 +46,11 @@ void MemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t of
 }
 
 }  // namespace anywarp::api
+
+ANYWARP_EXPORT cudaError_t anywarpSetConstant(const void* symbol, const void* value, size_t bytes) {
+  using namespace anywarp;
+  return guarded([&] {
+    require(value);
+    registry::setConstant(symbol, Context::current(), {static_cast<const char*>(value), bytes});
+  });
+}

@@ -1,6 +1,7 @@
 // The work that streams carry.
 #pragma once
 
+#include <driver_types.h>
 #include <vector_types.h>
 
 #include <cstdint>
@@ -15,6 +16,9 @@ namespace anywarp {
 class KernelCode {
  public:
   virtual ~KernelCode() = default;
+  // These are asked only where the device limits registers.
+  virtual int residentBlocks(int /*blockSize*/, size_t /*sharedBytes*/) { return 0; }
+  virtual void describe(cudaFuncAttributes& /*attributes*/) {}
 };
 
 struct Launch {

@@ -23,7 +23,10 @@ KernelDescription::KernelDescription(const Record& record)
       staticSharedBytes(record.number("shared_bytes")),
       maxThreads(record.number("max_threads")) {
   for (const Record& each : record.records("parameter"))
-    parameters.push_back({size_t(each.number("offset")), size_t(each.number("bytes"))});
+    parameters.push_back(
+        {size_t(each.number("offset")), size_t(each.number("bytes")), each.text("kind")});
+  for (const Record& each : record.records("constant"))
+    constants.push_back(each.number("variable"));
 }
 
 VariableDescription::VariableDescription(const Record& record)
@@ -31,6 +34,7 @@ VariableDescription::VariableDescription(const Record& record)
       bytes(record.number("bytes")),
       alignment(record.number("alignment")),
       isManaged(record.number("managed")),
+      isSpecialized(record.number("specialized")),
       image(record.text("image")) {
   for (const Record& each : record.records("relocation"))
     relocations.push_back(

@@ -12,6 +12,7 @@ namespace anywarp {
 struct KernelDescription {
   struct Parameter {
     size_t offset, bytes;
+    std::string kind;  // "integer", "pointer" or empty.
   };
 
   explicit KernelDescription(const Record& record);
@@ -20,6 +21,7 @@ struct KernelDescription {
   std::vector<Parameter> parameters;
   size_t argumentBytes, staticSharedBytes;
   unsigned maxThreads;
+  std::vector<size_t> constants;  // The specialised variables that it may read.
 };
 
 struct VariableDescription {
@@ -32,7 +34,7 @@ struct VariableDescription {
 
   std::string name;
   size_t bytes, alignment;
-  bool isManaged;
+  bool isManaged, isSpecialized;
   std::string image;  // The first bytes of its initial value; the rest are zero.
   std::vector<Relocation> relocations;
 };

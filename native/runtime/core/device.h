@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,17 @@
 namespace anywarp {
 
 enum class MemoryKind { Device, Pinned, Managed, Registered };
+
+class Device;
+
+// Why a kind of device cannot be opened.
+struct DeviceUnavailable : std::runtime_error {
+  DeviceUnavailable(cudaError_t code, const std::string& reason, bool seemsPresent = false)
+      : std::runtime_error(reason), code(code), seemsPresent(seemsPresent) {}
+
+  cudaError_t code;
+  bool seemsPresent;  // So a user would expect it to be chosen.
+};
 
 // A point in a queue.
 class Marker {
@@ -30,6 +42,8 @@ class Queue {
  public:
   virtual ~Queue() = default;
   virtual void submit(Command&& command) = 0;
+  // A hint to move managed memory; a null `place` is the host.
+  virtual void prefetch(const void* /*pointer*/, size_t /*bytes*/, Device* /*place*/) {}
   virtual std::shared_ptr<Marker> mark(bool timed) = 0;
   virtual void waitFor(std::shared_ptr<Marker> marker) = 0;
   virtual void synchronize() = 0;
@@ -57,6 +71,13 @@ class Device {
   // Makes host memory reachable by kernels, and returns its address there.
   virtual void* registerHost(void* pointer, size_t /*bytes*/) { return pointer; }
   virtual void unregisterHost(void* /*pointer*/) {}
+  virtual void advise(const void*, size_t /*bytes*/, cudaMemoryAdvise, Device* /*place*/) {}
+  // The program has learnt a variable's address, so kernels may now write even a constant one.
+  virtual void exposeVariable(void* /*address*/) {}
+
+  // Whether its kernels can use the memory of another device of the same kind.
+  virtual bool reaches(const Device& /*peer*/) const { return false; }
+  virtual void setPeerAccess(Device& /*peer*/, bool /*enabled*/) {}
 
   virtual std::unique_ptr<Queue> createQueue(const QueueOptions& options) = 0;
   // True if its queues already follow CUDA's rules for the legacy default stream.
@@ -67,6 +88,9 @@ class Device {
   // `variables` holds the address of each of the program's variables, and outlives the code.
   virtual std::unique_ptr<KernelCode> load(const Artifact& artifact, const KernelDescription& kernel,
                                            const std::vector<void*>& variables) = 0;
+
+  // True if how many blocks are resident depends on the code's registers.
+  virtual bool limitsRegisters() const { return false; }
 
   virtual void setLimit(cudaLimit /*limit*/, size_t /*value*/) {}
   // Writes what kernels have printed.

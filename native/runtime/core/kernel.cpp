@@ -1,13 +1,17 @@
 #include <cstring>
 
+#include "core/argument_variants.h"
 #include "core/program.h"
 #include "core/stage2.h"
 
 namespace anywarp {
 namespace {
 
-// Further block shapes share the variant that takes any shape.
-constexpr size_t kMostShapes = 8;
+// Further block shapes, and values of constants, share the general code.
+constexpr size_t kMostVariants = 8;
+
+// The values of ANYWARP_SPECIALIZE.
+constexpr long kOff = 0, kGradual = 1, kEager = 2;
 
 bool fits(dim3 size, const int (&limits)[3]) {
   return size.x - 1 < unsigned(limits[0]) && size.y - 1 < unsigned(limits[1]) &&
@@ -21,47 +25,84 @@ std::string spell(dim3 size) {
 }  // namespace
 
 Kernel::Kernel(Program& program, Context& context, const KernelDescription& description,
-               const std::vector<void*>& variables)
+               Variables& variables)
     : context(context), description(description), program_(program), variables_(variables) {
   size_t limit = context.device.properties().sharedMemPerBlock;
   maxDynamicSharedBytes = limit - std::min(limit, description.staticSharedBytes);
 }
 
-Launch Kernel::prepare(dim3 grid, dim3 block, size_t sharedBytes, void** arguments) {
+Kernel::~Kernel() {
+  for (const Variant& each : variants_) each.refined->abandon();
+}
+
+Launch Kernel::prepare(dim3 grid, dim3 block, size_t sharedBytes, void** arguments, bool general) {
   const cudaDeviceProp& limits = context.device.properties();
   require(fits(grid, limits.maxGridSize) && fits(block, limits.maxThreadsDim));
   require(block.x * block.y * block.z <= description.maxThreads);
   require(sharedBytes <= maxDynamicSharedBytes);
   require(arguments || description.parameters.empty());
-  Launch launch = {&codeFor(block), grid, block, sharedBytes, {}};
+  Launch launch = {nullptr, grid, block, sharedBytes, {}};
   launch.arguments.resize(description.argumentBytes);
   for (const auto& parameter : description.parameters)
     memcpy(launch.arguments.data() + parameter.offset, *arguments++, parameter.bytes);
+  launch.code = general ? &generalCode() : &codeFor(block, launch.arguments.data());
   return launch;
 }
 
-KernelCode& Kernel::codeFor(dim3 block) {
-  static const size_t mostShapes = numericSetting("ANYWARP_SPECIALIZE", 1, 0, 1) * kMostShapes;
-  std::lock_guard lock(mutex_);
-  for (const auto& [shape, code] : variants_)
-    if (shape.x == 0 || (shape.x == block.x && shape.y == block.y && shape.z == block.z))
-      return *code;
-  if (failure_) fail(failure_);
+KernelCode& Kernel::codeFor(dim3 block, const char* arguments) {
+  static const long level =
+      stage2::canCompile() ? numericSetting("ANYWARP_SPECIALIZE", kGradual, kOff, kEager) : kOff;
+  if (level == kOff) return generalCode();
+  Record known;
+  for (size_t index : description.constants) {
+    std::lock_guard lock(variables_.mutex);
+    known.add(std::to_string(index), variables_.constants[index]);
+  }
+  std::string constants = known.encode();
 
-  Record request = context.device.target().add("request", "compile").add("kernel", description.name);
-  bool specialized = variants_.size() < mostShapes && stage2::canCompile();
-  if (specialized) request.add("block", spell(block));
-  std::string name = "the kernel " + demangle(description.name);
+  std::unique_lock lock(mutex_);
+  for (const Variant& each : variants_)
+    if (each.block.x == block.x && each.block.y == block.y && each.block.z == block.z &&
+        each.constants == constants)
+      return each.suiting(arguments);
+  if (variants_.size() == kMostVariants) {
+    lock.unlock();
+    return generalCode();
+  }
+  Record request = baseRequest().add("block", spell(block)).add("constants", constants);
+  std::unique_ptr<KernelCode> code = compile(request);
+  KernelSource source = {program_.bundles(), context.device, description, variables_.addresses};
+  auto refined = std::make_shared<ArgumentVariants>(source, request, level == kEager);
+  variants_.push_back({block, constants, std::move(code), refined});
+  return variants_.back().suiting(arguments);
+}
+
+KernelCode& Kernel::Variant::suiting(const char* arguments) const {
+  KernelCode* better = refined->select(arguments);
+  return better ? *better : *code;
+}
+
+KernelCode& Kernel::generalCode() {
+  std::lock_guard lock(mutex_);
+  if (!general_) general_ = compile(baseRequest());
+  return *general_;
+}
+
+Record Kernel::baseRequest() const {
+  return context.device.target().add("request", "compile").add("kernel", description.name);
+}
+
+std::unique_ptr<KernelCode> Kernel::compile(const Record& request) {
+  if (failure_) fail(failure_);
+  std::string name = "the kernel " + demangle(description.name), block = request.text("block");
   try {
     Artifact artifact = stage2::ask(program_.bundles(), request, "cannot compile " + name);
-    debug(1, name + ", for blocks of " + (specialized ? spell(block) : "any shape") + ", " +
+    debug(1, name + ", for blocks of " + (block.empty() ? "any shape" : block) + ", " +
                  artifact.facts.text("summary"));
-    variants_.push_back({specialized ? block : dim3(0, 0, 0),
-                         context.device.load(artifact, description, variables_)});
+    return context.device.load(artifact, description, variables_.addresses);
   } catch (const Error& error) {
     fail(failure_ = error.code);
   }
-  return *variants_.back().code;
 }
 
 }  // namespace anywarp

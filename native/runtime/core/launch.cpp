@@ -6,12 +6,14 @@
 
 namespace anywarp {
 
-int residentBlocks(const Kernel& kernel, int blockSize, size_t sharedBytes) {
+int residentBlocks(Kernel& kernel, int blockSize, size_t sharedBytes) {
   const cudaDeviceProp& limits = kernel.context.device.properties();
   require(blockSize > 0);
   if (unsigned(blockSize) > kernel.description.maxThreads ||
       sharedBytes > kernel.maxDynamicSharedBytes)
     return 0;
+  if (kernel.context.device.limitsRegisters())
+    return kernel.generalCode().residentBlocks(blockSize, sharedBytes);
   size_t shared =
       sharedBytes + kernel.description.staticSharedBytes + limits.reservedSharedMemPerBlock;
   return std::min({limits.maxBlocksPerMultiProcessor,
@@ -21,7 +23,9 @@ int residentBlocks(const Kernel& kernel, int blockSize, size_t sharedBytes) {
 
 Launch prepareLaunch(Kernel& kernel, const LaunchShape& shape, void** arguments) {
   const auto& [grid, block, sharedBytes, cooperative] = shape;
-  Launch launch = kernel.prepare(grid, block, sharedBytes, arguments);
+  // Programs size a cooperative grid by the occupancy of the general code.
+  bool general = cooperative && kernel.context.device.limitsRegisters();
+  Launch launch = kernel.prepare(grid, block, sharedBytes, arguments, general);
   if (!cooperative) return launch;
   const cudaDeviceProp& limits = kernel.context.device.properties();
   if (!limits.cooperativeLaunch)

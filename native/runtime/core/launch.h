@@ -12,7 +12,7 @@ struct LaunchShape {
 };
 
 // How many blocks of this size fit on one multiprocessor.
-int residentBlocks(const Kernel& kernel, int blockSize, size_t sharedBytes);
+int residentBlocks(Kernel& kernel, int blockSize, size_t sharedBytes);
 
 Launch prepareLaunch(Kernel& kernel, const LaunchShape& shape, void** arguments);
 void submitLaunch(const void* stub, const LaunchShape& shape, void** arguments,

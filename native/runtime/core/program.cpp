@@ -109,7 +109,10 @@ Program::Loaded& Program::loadedOn(Context& context) {
   if (auto found = loaded_.find(&context); found != loaded_.end()) return found->second;
   std::vector<void*> variables = placeVariables(context);
   Loaded& loaded = loaded_[&context];
-  loaded.variables = std::move(variables);
+  loaded.variables.addresses = std::move(variables);
+  for (size_t i = 0; i < description().variables.size(); i++)
+    if (const VariableDescription& each = description().variables[i]; each.isSpecialized)
+      (loaded.variables.constants[i] = each.image).resize(each.bytes);
   for (const KernelDescription& kernel : description().kernels)
     loaded.kernels.emplace_back(*this, context, kernel, loaded.variables);
   return loaded;
@@ -118,7 +121,24 @@ Program::Loaded& Program::loadedOn(Context& context) {
 Kernel& Program::kernel(Context& context, size_t index) { return loadedOn(context).kernels[index]; }
 
 char* Program::variable(Context& context, size_t index) {
-  return static_cast<char*>(loadedOn(context).variables[index]);
+  return static_cast<char*>(loadedOn(context).variables.addresses[index]);
+}
+
+void Program::setConstant(Context& context, size_t index, const std::string& value) {
+  const VariableDescription& described = description().variables[index];
+  if (!described.isSpecialized)
+    fail(cudaErrorInvalidSymbol, demangle(described.name) + " is not an ANYWARP_CONSTANT");
+  require(value.size() == described.bytes);
+  Variables& variables = loadedOn(context).variables;
+  std::lock_guard lock(variables.mutex);
+  if (variables.constants[index] == value) return;
+  // The general code reads it from memory, so earlier launches must end first.
+  context.synchronize();
+  std::unique_ptr<Queue> queue = context.device.createQueue({false, false});
+  char* from = const_cast<char*>(value.data());
+  queue->submit(Copy{{static_cast<char*>(variables.addresses[index])}, {from}, {value.size()}});
+  queue->synchronize();
+  variables.constants[index] = value;
 }
 
 void Program::unload(const Context& context) {

@@ -11,16 +11,28 @@
 
 namespace anywarp {
 
+class ArgumentVariants;
 class Program;
+
+// A program's variables on one device.
+struct Variables {
+  std::vector<void*> addresses;
+  std::mutex mutex;
+  std::map<size_t, std::string> constants;  // The value of each specialised one.
+};
 
 // One kernel on one device.
 class Kernel {
  public:
   Kernel(Program& program, Context& context, const KernelDescription& description,
-         const std::vector<void*>& variables);
+         Variables& variables);
+  ~Kernel();
 
-  // Checks a launch as CUDA does, compiles the variant it needs and copies its arguments.
-  Launch prepare(dim3 grid, dim3 block, size_t sharedBytes, void** arguments);
+  // Checks a launch as CUDA does, copies its arguments and compiles the variant it needs.
+  Launch prepare(dim3 grid, dim3 block, size_t sharedBytes, void** arguments, bool general = false);
+
+  // The variant that assumes nothing.
+  KernelCode& generalCode();
 
   Context& context;
   const KernelDescription& description;
@@ -29,16 +41,23 @@ class Kernel {
 
  private:
   struct Variant {
-    dim3 block;  // All zero in the variant that takes any shape.
+    dim3 block;
+    std::string constants;
     std::unique_ptr<KernelCode> code;
+    std::shared_ptr<ArgumentVariants> refined;
+
+    KernelCode& suiting(const char* arguments) const;
   };
 
-  KernelCode& codeFor(dim3 block);
+  KernelCode& codeFor(dim3 block, const char* arguments);
+  Record baseRequest() const;
+  std::unique_ptr<KernelCode> compile(const Record& request);
 
   Program& program_;
-  const std::vector<void*>& variables_;
+  Variables& variables_;
   std::mutex mutex_;
   std::vector<Variant> variants_;
+  std::unique_ptr<KernelCode> general_;
   cudaError_t failure_ = cudaSuccess;
 };
 
@@ -54,11 +73,13 @@ class Program {
 
   Kernel& kernel(Context& context, size_t index);
   char* variable(Context& context, size_t index);
+  // Launches made from now on see this value of a specialised variable.
+  void setConstant(Context& context, size_t index, const std::string& value);
   void unload(const Context& context);
 
  private:
   struct Loaded {
-    std::vector<void*> variables;
+    Variables variables;
     std::deque<Kernel> kernels;
   };
   struct Managed {

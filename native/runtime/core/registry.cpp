@@ -111,7 +111,17 @@ Symbol findSymbol(const void* shadow, Context& context) {
   Entry& entry =
       resolve(registry().variables, shadow, cudaErrorInvalidSymbol, &Description::variableIndex);
   Program& program = *entry.unit.program;
+  // Kernels that have its value compiled in would miss any other write.
+  if (program.description().variables[entry.index].isSpecialized)
+    fail(cudaErrorInvalidSymbol, demangle(entry.name) + " is an ANYWARP_CONSTANT, so it has no " +
+                                     "address; change it with anywarp::set_constant");
   return {program.variable(context, entry.index), program.description().variables[entry.index].bytes};
+}
+
+void setConstant(const void* shadow, Context& context, const std::string& value) {
+  Entry& entry =
+      resolve(registry().variables, shadow, cudaErrorInvalidSymbol, &Description::variableIndex);
+  entry.unit.program->setConstant(context, entry.index, value);
 }
 
 }  // namespace anywarp::registry

@@ -21,5 +21,6 @@ struct Symbol {
 
 Kernel& findKernel(const void* stub, Context& context);
 Symbol findSymbol(const void* shadow, Context& context);
+void setConstant(const void* shadow, Context& context, const std::string& value);
 
 }  // namespace anywarp::registry

@@ -74,6 +74,17 @@ class Server {
   std::set<std::string> programsSent_;
 };
 
+Record& addProgram(Record& request, const std::vector<Bundle>& bundles) {
+  std::string program;
+  for (const Bundle& bundle : bundles) program += bundle.identity();
+  return request.add("program", program);
+}
+
+std::string cacheKey(Record& request) {
+  static const std::string& build = *new std::string(firstLine(nativeFolder() / "build-id"));
+  return request.add("build", build).encode();
+}
+
 void failOnError(const Record& reply, const std::string& subject) {
   const std::string& error = reply.text("error");
   if (error.empty()) return;
@@ -90,18 +101,15 @@ bool canCompile() { return !package::isPackaged(); }
 bool canTarget(std::string_view target) { return canCompile() || package::hasTarget(target); }
 
 Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::string& subject) {
-  std::string program;
-  for (const Bundle& bundle : bundles) program += bundle.identity();
-  request.add("program", program);
+  addProgram(request, bundles);
   if (!canCompile()) {
     Artifact packaged = package::find(request, subject);
     failOnError(packaged.facts, subject);
     return packaged;
   }
 
-  static const std::string& build = *new std::string(firstLine(nativeFolder() / "build-id"));
   static Server& server = *new Server;
-  std::string key = request.add("build", build).encode();
+  std::string key = cacheKey(request);
   if (std::optional<Artifact> cached = cache::find(key)) return *cached;
   platform::FileLock lock = cache::lock(key);
   if (std::optional<Artifact> madeMeanwhile = cache::find(key)) return *madeMeanwhile;
@@ -116,6 +124,15 @@ Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::stri
   Artifact artifact{Record::decode(reply.text("facts")), reply.text("code"), ""};
   cache::store(key, artifact);
   return artifact;
+}
+
+std::optional<Artifact> findCached(const std::vector<Bundle>& bundles, Record request) {
+  return cache::find(cacheKey(addProgram(request, bundles)));
+}
+
+void remember(const std::vector<Bundle>& bundles, Record request, Record facts) {
+  Artifact artifact = {std::move(facts), "", ""};
+  cache::store(cacheKey(addProgram(request, bundles)), artifact);
 }
 
 }  // namespace anywarp::stage2

@@ -18,4 +18,8 @@ bool canTarget(std::string_view target);
 // followed by the reason.
 Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::string& subject);
 
+// What an earlier `ask` or `remember` left in the cache.
+std::optional<Artifact> findCached(const std::vector<Bundle>& bundles, Record request);
+void remember(const std::vector<Bundle>& bundles, Record request, Record facts);
+
 }  // namespace anywarp::stage2

@@ -9,13 +9,19 @@
 namespace anywarp {
 namespace {
 
+thread_local bool errorsAreNotes = false;
+
 void say(const char* severity, std::string_view message) {
   fprintf(stderr, "anywarp: %s: %.*s\n", severity, int(message.size()), message.data());
 }
 
 }  // namespace
 
-void reportError(std::string_view message) { say("error", message); }
+void reportError(std::string_view message) {
+  errorsAreNotes ? debug(1, message) : say("error", message);
+}
+
+void demoteErrorsOnThisThread() { errorsAreNotes = true; }
 void warn(std::string_view message) { say("warning", message); }
 
 void debug(int level, std::string_view message) {

@@ -16,6 +16,7 @@ struct Error {
 // Each writes one line to stderr. `debug` does so only when ANYWARP_DEBUG is at least `level`.
 void reportError(std::string_view message);
 void warn(std::string_view message);
+void demoteErrorsOnThisThread();  // To notes.
 void debug(int level, std::string_view message);
 
 [[noreturn]] inline void fail(cudaError_t code) { throw Error{code}; }

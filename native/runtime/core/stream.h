@@ -16,6 +16,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
   Stream(Context& context, const QueueOptions& options);
 
   void submit(Command&& command);
+  void prefetch(const void* pointer, size_t bytes, Device* place) {
+    queue_->prefetch(pointer, bytes, place);
+  }
   std::shared_ptr<Marker> mark(bool timed);
   void waitFor(std::shared_ptr<Marker> marker);
   void synchronize();

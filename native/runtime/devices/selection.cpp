@@ -5,6 +5,7 @@
 #include "core/stage2.h"
 #include "core/status.h"
 #include "devices/cpu/cpu_device.h"
+#include "devices/nvidia/nvidia_device.h"
 
 namespace anywarp {
 namespace {
@@ -21,6 +22,7 @@ struct Kind {
 
 // The automatic kinds are tried in this order. A packaged program skips those it has no code for.
 constexpr Kind kKinds[] = {
+    {"nvidia", nvidia::openDevices, true, "PTX through the driver"},
     {"cpu", cpu::openVectorDevices, true, "SIMD lanes on all cores"},
     {"cpu-threads", cpu::openThreadDevices, true, "one fiber a thread"},
 };
@@ -62,14 +64,17 @@ Devices openSelectedDevices() {
     try {
       return openNamed(lowercase(selector));
     } catch (const std::runtime_error& error) {
-      fail(cudaErrorNoDevice, "cannot use the device '" + selector + "': " + error.what());
+      auto* known = dynamic_cast<const DeviceUnavailable*>(&error);
+      fail(known ? known->code : cudaErrorNoDevice, "cannot use the device '" + selector + "': " + error.what());
     }
   }
   for (const Kind& kind : kKinds) {
     try {
       if (kind.automatic && stage2::canTarget(kind.name)) return kind.open();
     } catch (const std::runtime_error& error) {
-      debug(1, std::string("no ") + kind.name + " device: " + error.what());
+      std::string reason = std::string("no ") + kind.name + " device: " + error.what();
+      auto* known = dynamic_cast<const DeviceUnavailable*>(&error);
+      known && known->seemsPresent ? warn(reason) : debug(1, reason);
     }
   }
   fail(cudaErrorNoDevice, stage2::canCompile()

@@ -26,6 +26,8 @@ def _parser() -> Parser:
     add = parser.add_argument
     add("--target", default="cpu", help=f"{', '.join(TARGETS)}; T:MODEL names a processor")
     add("--block", help="specialise for a block shape such as 256 or 16x16")
+    add("--arguments", default="", metavar="I=VALUE,J%16",
+        help="specialise for the value or alignment of parameters, counted from 0")  # fmt: skip
     add("--kernel", default="", help="only the kernels whose name contains this")
     add("--after", metavar="PASS", help="write the IR as this pass leaves it")
     add("--pass", dest="passes", action="append", metavar="PASS[:KEY=VALUE,...]",
@@ -37,7 +39,8 @@ def _parser() -> Parser:
 
 def _emit_kernels(chosen: argparse.Namespace, options: Options) -> bytes:
     target = find_target(*chosen.target.split(":", 1))
-    variant = Specialization(parse_block_shape(chosen.block) if chosen.block else None)
+    block = parse_block_shape(chosen.block) if chosen.block else None
+    variant = Specialization(block, chosen.arguments)
     runner = Runner(chosen.after, verifies=True)
     try:
         program = Program([compile_device_code(options.sources[0], options)], runner)

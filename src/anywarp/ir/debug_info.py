@@ -49,3 +49,22 @@ def strip_metadata(module: Module) -> None:
             ]
             for instruction in block.instructions:
                 instruction.metadata = {}
+
+
+def strip_line_tables(module: Module) -> None:
+    """Drops source locations, but keeps what guides optimisation, such as `#pragma unroll`."""
+    for key in ("!llvm.dbg.cu", "!llvm.module.flags"):
+        module.metadata.pop(key, None)
+    locations = {key for key, node in module.metadata.items() if "!DILocation(" in node}
+    for key, node in module.metadata.items():
+        if node.startswith("distinct !{"):
+            kept = (each for each in node[11:-1].split(", ") if each not in locations)
+            module.metadata[key] = f"distinct !{{{', '.join(kept)}}}"
+    for variable in module.variables.values():
+        variable.metadata.pop("!dbg", None)
+    for function in module.functions.values():
+        function.metadata.pop("!dbg", None)
+        for block in function.blocks:
+            block.instructions = [each for each in block.instructions if each.op != "#dbg"]
+            for instruction in block.instructions:
+                instruction.metadata.pop("!dbg", None)

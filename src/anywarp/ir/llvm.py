@@ -42,9 +42,8 @@ def host() -> tuple[str, str, str]:
     return binding.get_process_triple(), binding.get_host_cpu_name(), features
 
 
-@cache
 def set_option(option: str) -> None:
-    """Sets one of LLVM's command-line options for the rest of the process."""
+    """Sets one of LLVM's command-line options, for the whole process, until it is set again."""
     binding.set_option("anywarp", option)
 
 

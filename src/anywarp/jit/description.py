@@ -12,20 +12,26 @@ from anywarp.jit.record import Field, encode
 from anywarp.passes.arguments import argument_layout
 from anywarp.passes.primitives import MOST_THREADS
 from anywarp.passes.shared_memory import is_static_shared, shared_layout
+from anywarp.passes.specialize import CONSTANT_SECTION, argument_kind
 from anywarp.passes.utilities import closure, reference_graph
 from anywarp.passes.variables import MANAGED_SECTION, runtime_variables
 from anywarp.symbols import demangle
 
 
-def _kernel_fields(kernel: Function, shared: list[Variable]) -> Iterator[Field]:
+def _kernel_fields(
+    kernel: Function, shared: list[Variable], constants: list[int]
+) -> Iterator[Field]:
     places, total = argument_layout(kernel.arguments)
     bounds = kernel.attribute("nvvm.maxntid") or str(MOST_THREADS)
     yield "name", kernel.name
     yield "argument_bytes", total
     yield "shared_bytes", shared_layout(shared)[1]
     yield "max_threads", min(prod(map(int, bounds.split(","))), MOST_THREADS)
-    for offset, size in places:
-        yield "parameter", encode([("offset", offset), ("bytes", size)])
+    for argument, (offset, size) in zip(kernel.arguments, places, strict=True):
+        kind = argument_kind(argument)
+        yield "parameter", encode([("offset", offset), ("bytes", size), ("kind", kind)])
+    for index in constants:
+        yield "constant", encode([("variable", index)])
 
 
 def _variable_fields(variable: Variable, indices: dict[str, int]) -> Iterator[Field]:
@@ -35,6 +41,9 @@ def _variable_fields(variable: Variable, indices: dict[str, int]) -> Iterator[Fi
     yield "bytes", variable.content.size
     yield "alignment", variable.alignment
     yield "managed", variable.section == MANAGED_SECTION
+    yield "specialized", variable.section == CONSTANT_SECTION
+    if variable.section == CONSTANT_SECTION and image.relocations:
+        raise UnsupportedError(f"an address in the ANYWARP_CONSTANT {demangle(variable.name)}")
     yield "image", bytes(image.data)
     for each in image.relocations:
         if each.symbol not in indices:
@@ -54,8 +63,10 @@ def describe(module: Module) -> bytes:
     shared = [each for each in module.variables.values() if is_static_shared(each)]
     indices = {variable.name: index for index, variable in enumerate(variables)}
     fields: list[Field] = [("variable", encode(_variable_fields(v, indices))) for v in variables]
+    specialized = [each.name for each in variables if each.section == CONSTANT_SECTION]
     for kernel in module.kernels():
         reached = closure([kernel.name], graph)
         used = [each for each in shared if each.name in reached]
-        fields.append(("kernel", encode(_kernel_fields(kernel, used))))
+        constants = [indices[name] for name in specialized if name in reached]
+        fields.append(("kernel", encode(_kernel_fields(kernel, used, constants))))
     return encode(fields)

@@ -13,6 +13,7 @@ from anywarp.passes.base import Runner
 from anywarp.passes.function_ids import NumberFunctions
 from anywarp.passes.libraries import link_libraries
 from anywarp.passes.library_calls import CallLibrary
+from anywarp.passes.specialize import define_target
 from anywarp.passes.variables import ExternalizeVariables
 from anywarp.targets.base import Capabilities
 
@@ -51,6 +52,7 @@ class Program:
         native, machine = llvm.from_bitcode(self._bitcode), llvm.generic_machine()
         llvm.keep_only(native, machine, {kernel})
         link_libraries(native, capabilities.libraries)
+        define_target(native, capabilities.family)
         llvm.keep_only(native, machine, {kernel})
         llvm.run(native, machine, "sroa")
         return llvm.lift(native)

@@ -28,10 +28,10 @@ class Record:
             end = position + 8 + int.from_bytes(data[position : position + 8], "little")
             parts.append(data[position + 8 : end])
             position = end
-        self._fields = list(zip(parts[::2], parts[1::2], strict=True))
+        self.fields = list(zip(parts[::2], parts[1::2], strict=True))
 
     def values(self, name: str) -> list[bytes]:
-        return [value for key, value in self._fields if key == name.encode()]
+        return [value for key, value in self.fields if key == name.encode()]
 
     def text(self, name: str) -> str:
         """The first value of that name, or nothing."""

@@ -43,7 +43,12 @@ class Server:
     def _compile(self, program: Program, request: Record) -> list[Field]:
         target = find_target(request.text("target"), request.text("processor"))
         block = request.text("block")
-        variant = Specialization(parse_block_shape(block) if block else None)
+        constants = Record(b"".join(request.values("constants")))
+        variant = Specialization(
+            parse_block_shape(block) if block else None,
+            request.text("arguments"),
+            tuple((int(index), value) for index, value in constants.fields),
+        )
         module = program.cut(request.text("kernel"), target.capabilities)
         compiled = target.compile(module, variant, Runner())
         return [("code", compiled.code), ("facts", encode(compiled.facts.items()))]

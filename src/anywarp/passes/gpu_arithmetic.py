@@ -9,10 +9,22 @@ from dataclasses import dataclass
 
 from anywarp.ir.builder import Builder, rewrite
 from anywarp.ir.module import Module
-from anywarp.ir.types import F32, F64, I32, Float, Int, bit_width, scalar_of
+from anywarp.ir.types import (
+    F32,
+    F64,
+    I1,
+    I32,
+    I64,
+    Float,
+    Int,
+    bit_width,
+    intrinsic_suffix,
+    scalar_of,
+)
 from anywarp.ir.values import DIVISION_OPS, Instruction, Integer, Value, integer, real
 from anywarp.passes.base import Pass
 
+_CONVERSIONS = ("llvm.fptosi.sat", "llvm.fptoui.sat")
 _SUSPECT = re.compile(r"= (shl|[al]shr|[su]div|[su]rem) |@llvm\.fpto[su]i\.sat")
 
 
@@ -80,16 +92,44 @@ def _define(builder: Builder, instruction: Instruction) -> Value | None:
         return _shift(builder, instruction)
     if instruction.op in DIVISION_OPS:
         return _divide(builder, instruction)
-    if instruction.callee_name.startswith(("llvm.fptosi.sat", "llvm.fptoui.sat")):
+    if instruction.callee_name.startswith(_CONVERSIONS):
         return _convert(builder, instruction)
     return None
+
+
+def _convert_natively(builder: Builder, call: Instruction) -> Value | None:
+    (value,) = call.operands
+    if not isinstance(value.type, Float) or not isinstance(call.type, Int) or call.type.bits > 64:
+        return None
+    if value.type.bits < 32:
+        value = builder.cast("fpext", value, F32)
+    wide = I64 if call.type.bits > 32 else I32
+    source = "d" if value.type == F64 else "f"
+    result = ("u" if ".fptoui." in call.callee_name else "") + ("ll" if wide == I64 else "i")
+    return builder.resize(builder.call(f"llvm.nvvm.{source}2{result}.rz", wide, value), call.type)
+
+
+def _define_for_ptx(builder: Builder, instruction: Instruction) -> Value | None:
+    """The hardware gives the right values by itself, so only LLVM's folding needs guarding."""
+    if instruction.callee_name.startswith(_CONVERSIONS):
+        return _convert_natively(builder, instruction)
+    defined = _define(builder, instruction)
+    if defined is None or instruction.op not in DIVISION_OPS:
+        return defined
+    divisor = instruction.operands[1]
+    folds = builder.call(f"llvm.is.constant.{intrinsic_suffix(divisor.type)}", I1, divisor)
+    hardware = builder.select(folds, integer(divisor.type, 1), divisor)
+    return builder.select(
+        folds, defined, builder.binary(instruction.op, instruction.operands[0], hardware)
+    )
 
 
 @dataclass(frozen=True)
 class DefineArithmetic(Pass):
     name = "gpu-arithmetic"
+    runs_ptx: bool = False
 
     def apply(self, module: Module) -> None:
         for function in module.definitions():
             if function.matches(_SUSPECT):
-                rewrite(module, function, _define)
+                rewrite(module, function, _define_for_ptx if self.runs_ptx else _define)

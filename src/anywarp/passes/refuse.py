@@ -15,8 +15,12 @@ from anywarp.passes.variables import runtime_index
 from anywarp.symbols import demangle
 
 
-def _unsupported(instruction: Instruction) -> str | None:
+def _unsupported(instruction: Instruction, runs_ptx: bool) -> str | None:
     name = instruction.callee_name
+    if runs_ptx and (
+        isinstance(instruction.callee, InlineAssembly) or name.startswith("llvm.nvvm.")
+    ):
+        return None
     if isinstance(instruction.callee, InlineAssembly):
         text = " ".join(unescape(instruction.callee.text).decode(errors="replace").split())
         return f"the inline assembly '{text}'" if text else None
@@ -49,12 +53,13 @@ class RefuseUnsupported(Pass):
     """Runs after optimisation, so that code which cannot be reached does not count."""
 
     name = "refuse"
+    runs_ptx: bool = False
 
     def apply(self, module: Module) -> None:
         for function in module.definitions():
             for instruction in function.instructions():
                 missing = _undefined(module, instruction)
-                construct = _unsupported(instruction)
+                construct = _unsupported(instruction, self.runs_ptx)
                 if not construct and not missing:
                     continue
                 location = source_location(module, instruction)

@@ -11,6 +11,7 @@ from anywarp.targets.base import Target
 TARGETS = {
     "cpu": "anywarp.targets.cpu.pipeline:VectorTarget",
     "cpu-threads": "anywarp.targets.cpu.pipeline:ThreadTarget",
+    "nvidia": "anywarp.targets.nvidia.pipeline:NvidiaTarget",
 }
 
 

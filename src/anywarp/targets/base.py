@@ -15,13 +15,23 @@ from anywarp.passes.optimize import Optimize
 from anywarp.passes.primitives import DeclarePrimitives
 from anywarp.passes.refuse import RefuseUnsupported
 from anywarp.passes.shared_memory import PrepareSharedMemory
-from anywarp.passes.specialize import BlockShape, SpecializeBlock
+from anywarp.passes.specialize import (
+    BlockShape,
+    ConstantValues,
+    SpecializeArguments,
+    SpecializeBlock,
+    SpecializeConstants,
+)
 
 
 @dataclass(frozen=True)
 class Capabilities:
     # Device libraries to link before optimisation. The first to define a function wins.
     libraries: tuple[str, ...] = ("portable_warp", "common")
+    # What anywarp::target_is answers to.
+    family: str = "cpu"
+    # Whether the hardware itself runs PTX: its built-ins, inline assembly and arithmetic.
+    runs_ptx: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,8 @@ class Specialization:
     """What one variant of a kernel may assume."""
 
     block: BlockShape | None = None
+    arguments: str = ""
+    constants: ConstantValues = ()
 
 
 @dataclass
@@ -50,18 +62,22 @@ class Target(ABC):
         """The same code as `anywarp emit` writes it."""
 
 
-def common_passes(variant: Specialization) -> list[Pass]:
+def common_passes(
+    variant: Specialization, target: Capabilities = Target.capabilities
+) -> list[Pass]:
     """From one kernel as Clang left it to one optimised function with a GPU's semantics."""
     return [
         ReadBuiltinVariables(),
         DeclarePrimitives(),
         SpecializeBlock(variant.block),
-        DefineArithmetic(),
+        SpecializeArguments(variant.arguments),
+        SpecializeConstants(variant.constants),
+        DefineArithmetic(target.runs_ptx),
         PrepareSharedMemory(),
         CopyStructArguments(),
         DistrustRestrict(),
         Optimize(),
         CopyBuiltinVariables(),
-        RefuseUnsupported(),
+        RefuseUnsupported(target.runs_ptx),
         FuseMultiplyAdd(),
     ]

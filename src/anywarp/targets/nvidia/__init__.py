@@ -1,0 +1,1 @@
+"""NVIDIA GPUs: PTX, which the driver compiles for the card."""

@@ -1,0 +1,90 @@
+"""The order of the passes that make PTX."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from math import prod
+
+from anywarp.errors import AnywarpError
+from anywarp.ir import llvm
+from anywarp.ir.debug_info import strip_line_tables
+from anywarp.ir.module import SHARED_SPACE, Module
+from anywarp.passes.base import Pass, Runner, facts_of, the_kernel
+from anywarp.passes.libraries import link_libraries
+from anywarp.passes.module_variables import BindVariables, PassGridCounter
+from anywarp.passes.specialize import BlockShape
+from anywarp.targets.base import Capabilities, Compiled, Specialization, Target, common_passes
+from anywarp.targets.nvidia.atomics import FenceOrderedAtomics, with_system_atomics
+
+# PTX 8.0 loads on every driver of CUDA 12 or later, which also compiles it for any later card.
+_PTX_VERSION = "+ptx80"
+_CARDS = (70, 72, 75, 80, 86, 87, 89, 90)
+_DEFAULT_CARD = "sm_80"
+
+
+def _choose_card(name: str) -> str:
+    found = re.fullmatch(r"sm_(\d+)", name or _DEFAULT_CARD)
+    if not found or int(found[1]) < _CARDS[0]:
+        raise AnywarpError(f"'{name}' is not an NVIDIA processor; name one like sm_70 or sm_90")
+    return f"sm_{max(card for card in _CARDS if card <= int(found[1]))}"
+
+
+def _identifier(name: str) -> str:
+    return re.sub(r"[^\w$]", "$", name, flags=re.ASCII)
+
+
+@dataclass(frozen=True)
+class PrepareForPtx(Pass):
+    """Tells the driver the block's size, so that the registers it allots always fit."""
+
+    name = "prepare-ptx"
+    block: BlockShape | None = None
+
+    def apply(self, module: Module) -> None:
+        strip_line_tables(module)
+        kernel = the_kernel(module)
+        for function in module.functions.values():
+            function.attributes = [a for a in function.attributes if not a.startswith('"target-')]
+        if self.block and not kernel.attribute("nvvm.maxntid"):
+            kernel.attributes.append(f'"nvvm.maxntid"="{prod(self.block)}"')
+
+
+class NvidiaTarget(Target):
+    capabilities = Capabilities(("nvidia_math", "common"), family="nvidia", runs_ptx=True)
+
+    def __init__(self, processor: str = "") -> None:
+        self.card = _choose_card(processor)
+        self.machine = llvm.machine(llvm.GENERIC_TRIPLE, self.card, _PTX_VERSION)
+
+    def compile(self, module: Module, variant: Specialization, runner: Runner) -> Compiled:
+        runner.run(module, common_passes(variant, self.capabilities))
+        runner.run(
+            module,
+            [
+                PassGridCounter(),
+                BindVariables(),
+                FenceOrderedAtomics(),
+                PrepareForPtx(variant.block),
+            ],
+        )
+        kernel, native = the_kernel(module), llvm.lower(module)
+        link_libraries(native, ("nvidia",))
+        llvm.keep_only(native, self.machine, {kernel.name})
+        llvm.set_option("-unroll-runtime=true")
+        llvm.set_option("-unroll-allow-partial=true")
+        llvm.optimize(native, self.machine, 3)
+        # Only now, or LLVM would reason about shared memory as if one thread owned it.
+        shared = {n for n, each in module.variables.items() if each.space == SHARED_SPACE}
+        for variable in native.global_variables:
+            if variable.name in shared and not variable.is_declaration:
+                variable.linkage = "internal"
+        for symbol in (*native.functions, *native.global_variables):
+            if not symbol.name.startswith("llvm."):
+                symbol.name = _identifier(symbol.name)
+        facts = {"entry": _identifier(kernel.name), "summary": f"is PTX for {self.card}"}
+        ptx = with_system_atomics(self.machine.emit_assembly(native))
+        return Compiled(ptx.encode(), facts_of(kernel) | facts)
+
+    def listing(self, module: Module, variant: Specialization, runner: Runner) -> bytes:
+        return self.compile(module, variant, runner).code
