@@ -11,14 +11,14 @@ ENGINES = ("cpu", "cpu-threads")
 TIME_LIMIT = 180
 
 
-def execute(command, env=None, **options):
+def execute(command, env=None, timeout=TIME_LIMIT, **options):
     """Runs a command, with `env` added to the environment."""
     return subprocess.run(
         [str(word) for word in command],
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=TIME_LIMIT,
+        timeout=timeout,
         env=os.environ | {key: str(value) for key, value in (env or {}).items()},
         check=False,
         **options,
