@@ -64,6 +64,12 @@ def test_operations_that_some_processors_lack(triple, tmp_path):
 
 
 @pytest.mark.slow
+def test_the_standard_library(triple, tmp_path):
+    program = package(triple, HERE / "standard_library.cu", tmp_path)
+    assert emulate(triple, program) == "thrown 10.625 30.75 2 9.5"
+
+
+@pytest.mark.slow
 def test_builds_in_steps_as_a_makefile_does(triple, tmp_path):
     succeeded(nvcc("--host-target", triple, "-c", HERE / "shapes.cu", cwd=tmp_path))
     succeeded(nvcc(f"--host-target={triple}", "shapes.o", "-o", "shapes", cwd=tmp_path))

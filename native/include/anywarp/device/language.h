@@ -8,6 +8,7 @@
 #include <anywarp/device/primitives.h>
 #include <anywarp/device/libc.h>
 #include <anywarp/device/math.h>
+#include <anywarp/device/libcxx_math.h>
 
 #include <assert.h>
 #include <ctype.h>
