@@ -23,6 +23,14 @@ def debug_level() -> int:
     return int(level) if level.isdecimal() else 0
 
 
+def describe_bug(error: Exception) -> str:
+    """One line about a failure of anywarp's own. ANYWARP_DEBUG=1 also shows the traceback."""
+    import traceback
+
+    debug(1, "".join(traceback.format_exception(error)))
+    return f"internal error, please report it: {type(error).__name__}: {error}"
+
+
 def debug(level: int, text: str) -> None:
     if debug_level() >= level:
         note(text)

@@ -35,6 +35,8 @@ def reporting_errors(command: Callable[[], int]) -> int:
         messages.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except Exception as error:
+        messages.error(messages.describe_bug(error))
     return 1
 
 

@@ -11,9 +11,8 @@ from anywarp.errors import AnywarpError
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, usage: str | None = None) -> None:
-        super().__init__(
-            f"anywarp {command}", usage, COMMANDS[command].capitalize(), allow_abbrev=False
-        )
+        purpose = COMMANDS[command][0].upper() + COMMANDS[command][1:]
+        super().__init__(f"anywarp {command}", usage, purpose, allow_abbrev=False)
 
     def error(self, message: str) -> NoReturn:
         raise AnywarpError(f"{message}; see `{self.prog} --help`")

@@ -12,6 +12,7 @@ from anywarp.errors import AnywarpError
 from anywarp.frontend.compiler import compile_device_code
 from anywarp.frontend.options import Options
 from anywarp.ir.printer import to_text
+from anywarp.jit.channel import DEEPEST_RECURSION
 from anywarp.jit.program import Program
 from anywarp.jit.single_pass import pass_names, run_on_text
 from anywarp.passes.base import Runner, StoppedAfterPass
@@ -63,6 +64,7 @@ def _emit_kernels(chosen: argparse.Namespace, options: Options) -> bytes:
 
 def main(words: list[str]) -> int:
     chosen, flags = _parser().parse_with_flags(words)
+    sys.setrecursionlimit(DEEPEST_RECURSION)
     if chosen.list_passes:
         print("\n".join(pass_names()))
         return 0

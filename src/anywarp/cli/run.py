@@ -24,7 +24,7 @@ _INCLUDES_HIP = re.compile(rb'^\s*#\s*include\s*[<"]hip/hip_runtime\.h', re.M)
 
 def _is_executable(word: str) -> bool:
     path = Path(word)
-    if path.suffix in (".o", ".so") or not path.is_file():
+    if {".o", ".so"}.intersection(path.suffixes) or not path.is_file():
         return False
     with path.open("rb") as file:
         return file.read(4) == elf.MAGIC
@@ -46,7 +46,9 @@ def read_flags(words: list[str]) -> Options:
 
 def _executable(words: list[str], spare: Path) -> tuple[Path, str]:
     """The file to run, and the name that it should see as its own."""
-    if len(words) == 1 and _is_executable(words[0]):
+    if words and _is_executable(words[0]):
+        if words[1:]:
+            raise AnywarpError(f"{words[0]} is already built; put its arguments after --")
         return Path(words[0]).absolute(), words[0]
     options = read_flags(words)
     files = [

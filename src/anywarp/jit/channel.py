@@ -15,7 +15,7 @@ from collections.abc import Callable
 
 from anywarp.jit.record import Field, Record, encode, with_length
 
-_DEEPEST_RECURSION = 50_000
+DEEPEST_RECURSION = 50_000
 
 
 def _answerer() -> Callable[[Record], list[Field]]:
@@ -42,7 +42,7 @@ def serve() -> None:
     threading.Thread(target=_exit_with_program, daemon=True).start()
     # An interrupt is the program's to handle; its exit closes our input.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.setrecursionlimit(_DEEPEST_RECURSION)
+    sys.setrecursionlimit(DEEPEST_RECURSION)
     # IR is many small objects that all die together, so frequent collections find nothing.
     gc.set_threshold(200_000)
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")

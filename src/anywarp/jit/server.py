@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import traceback
-
 from anywarp import messages
 from anywarp.bundle import Bundle
 from anywarp.errors import AnywarpError, InternalError, UnsupportedError
@@ -29,9 +27,7 @@ class Server:
         except Exception as error:
             if isinstance(error, AnywarpError) and not isinstance(error, InternalError):
                 return [("error", str(error)), ("unsupported", isinstance(error, UnsupportedError))]
-            messages.debug(1, traceback.format_exc())
-            reason = f"internal error, please report it: {type(error).__name__}: {error}"
-            return [("error", reason)]
+            return [("error", messages.describe_bug(error))]
 
     def _program(self, request: Record) -> Program:
         key = request.text("program")

@@ -36,7 +36,11 @@ class Retarget(Pass):
         bits = 8 * processor.vector_bytes
         for function in module.definitions():
             function.is_kernel = False
-            function.attributes += ["nounwind", '"probe-stack"="inline-asm"']
+            function.attributes += [
+                "nounwind",
+                "null_pointer_is_valid",
+                '"probe-stack"="inline-asm"',
+            ]
             function.attributes += [
                 f'"prefer-vector-width"="{bits}"',
                 f'"min-legal-vector-width"="{bits}"',
