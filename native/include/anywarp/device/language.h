@@ -24,6 +24,7 @@
 #include <anywarp/device/math_extras.h>
 #include <anywarp/device/min_max.h>
 #include <anywarp/device/integer.h>
+#include <anywarp/device/packed.h>
 #include <anywarp/device/atomics.h>
 #include <anywarp/device/ordered_atomics.h>
 #include <anywarp/device/block.h>

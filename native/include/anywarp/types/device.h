@@ -27,6 +27,13 @@ typedef enum cudaComputeMode {
   cudaComputeModeExclusiveProcess = 3
 } cudaComputeMode;
 
+typedef enum cudaRoundMode {
+  cudaRoundNearest = 0,
+  cudaRoundZero = 1,
+  cudaRoundPosInf = 2,
+  cudaRoundMinInf = 3
+} cudaRoundMode;
+
 typedef enum cudaLimit {
   cudaLimitStackSize = 0,
   cudaLimitPrintfFifoSize = 1,
