@@ -1,6 +1,7 @@
 // The calls that Clang puts in a program's start-up code and around each <<< >>>.
 #include "api/guard.h"
 #include "core/registry.h"
+#include "platform/system.h"
 
 using namespace anywarp;
 
@@ -41,6 +42,14 @@ ANYWARP_EXPORT void __cudaRegisterVar(registry::Unit* unit, void* shadow, char*,
 ANYWARP_EXPORT void __cudaRegisterFatBinaryEnd(registry::Unit* unit) {
   // Going on would let the host read managed variables that never got their values.
   if (guarded([&] { registry::finishUnit(*unit); })) exit(EXIT_FAILURE);
+}
+
+// Relocatable code calls this in place of all of the above, and never unregisters.
+ANYWARP_EXPORT void __cudaRegisterLinkedBinary(void (*announceSymbols)(registry::Unit*),
+                                               const EmbeddedCode* embedded) {
+  registry::Unit* unit = registry::addUnit(Bundle(embedded->bundle), platform::pinModule(embedded));
+  if (announceSymbols) announceSymbols(unit);
+  __cudaRegisterFatBinaryEnd(unit);
 }
 
 ANYWARP_EXPORT void __cudaUnregisterFatBinary(registry::Unit* unit) { registry::removeUnit(*unit); }

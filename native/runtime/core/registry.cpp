@@ -31,7 +31,8 @@ using Entries = std::unordered_multimap<const void*, Entry>;
 struct Registry {
   std::shared_mutex mutex;
   Entries kernels, variables;
-  Program* relocatable = nullptr;
+  // Device code links within one executable or shared library, as under nvcc.
+  std::unordered_map<const void*, Program*> relocatable;
 };
 
 Registry& registry() {
@@ -58,14 +59,13 @@ Entry& resolve(Entries& entries, const void* key, cudaError_t unknown,
 
 }  // namespace
 
-Unit* addUnit(Bundle bundle) {
+Unit* addUnit(Bundle bundle, const void* module) {
   std::unique_lock lock(registry().mutex);
-  Program*& open = registry().relocatable;
-  if (bundle.isRelocatable() && open)
+  Program*& open = registry().relocatable[module];
+  if (module && open)
     if (std::optional<size_t> number = open->add(bundle)) return new Unit{bundle, open, *number, {}};
-  Program& program = createProgram();
-  if (bundle.isRelocatable()) open = &program;
-  return new Unit{bundle, &program, *program.add(bundle), {}};
+  open = &createProgram();
+  return new Unit{bundle, open, *open->add(bundle), {}};
 }
 
 void addKernel(Unit& unit, const void* stub, const char* name) {
@@ -97,7 +97,6 @@ void removeUnit(Unit& unit) {
   for (Entries* entries : {&registry().kernels, &registry().variables})
     for (auto at = entries->begin(); at != entries->end();)
       at = &at->second.unit == &unit ? entries->erase(at) : std::next(at);
-  if (registry().relocatable == unit.program) registry().relocatable = nullptr;
   delete &unit;
 }
 

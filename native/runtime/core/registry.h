@@ -8,7 +8,8 @@ namespace anywarp::registry {
 // One source file.
 struct Unit;
 
-Unit* addUnit(Bundle bundle);
+// Units that name the same `module` are linked together.
+Unit* addUnit(Bundle bundle, const void* module = nullptr);
 void addKernel(Unit& unit, const void* stub, const char* name);
 void addVariable(Unit& unit, void* shadow, const char* name);
 void finishUnit(Unit& unit);

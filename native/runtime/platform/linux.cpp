@@ -89,6 +89,14 @@ std::string libraryPath() {
 // The loader's path may be relative, so it is resolved before the program can change directory.
 __attribute__((constructor)) static void resolveLibraryPath() { libraryPath(); }
 
+const void* pinModule(const void* address) {
+  Dl_info found;
+  if (!dladdr(address, &found)) return address;
+  dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  dlerror();
+  return found.dli_fbase;
+}
+
 void* mapPages(size_t bytes, bool dense) {
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | (dense ? 0 : MAP_NORESERVE);
   void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);

@@ -22,6 +22,8 @@ size_t pageSize();
 
 // The file that this library was loaded from.
 std::string libraryPath();
+// Identifies the executable or library that holds `address`, and keeps it loaded for good.
+const void* pinModule(const void* address);
 
 // Zeroed pages, or null. Large regions ask for huge pages when `dense` is set.
 void* mapPages(size_t bytes, bool dense);

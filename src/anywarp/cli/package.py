@@ -11,8 +11,8 @@ from anywarp.cli.arguments import Parser
 from anywarp.cli.run import read_flags
 from anywarp.errors import AnywarpError
 from anywarp.frontend import elf
-from anywarp.frontend.build import build
 from anywarp.frontend.cross import HOST_TARGETS, Toolchain
+from anywarp.frontend.driver import drive
 from anywarp.packaging.binaries import Binary, gather
 from anywarp.packaging.folder import check_output, choose_codes, write_folder
 from anywarp.targets import TARGETS
@@ -49,7 +49,7 @@ def _build(words: list[str], host_target: str, spare: Path) -> list[Path]:
         raise AnywarpError("`anywarp package` links, and writes only the folder that -o names")
     options.host_target, options.optimization = host_target, options.optimization or "2"
     options.output = Path(tempfile.mkdtemp(dir=spare), files[0].stem)
-    build(options)
+    drive(options)
     return [options.output, *(each for each in given if ".so" in each.suffixes)]
 
 

@@ -51,17 +51,14 @@ def _executable(words: list[str], spare: Path) -> tuple[Path, str]:
             raise AnywarpError(f"{words[0]} is already built; put its arguments after --")
         return Path(words[0]).absolute(), words[0]
     options = read_flags(words)
-    files = [
-        e.path if isinstance(e, Source) else e for e in options.inputs if not isinstance(e, str)
-    ]
-    if not files:
+    if not options.files:
         raise AnywarpError("no input files; see `anywarp run --help`")
     if options.output or options.compile_only:
         raise AnywarpError("`anywarp run` keeps no output; use anywarp-nvcc for -o and -c")
     if options.host_target:
         raise AnywarpError("--host-target builds for another machine; use `anywarp package`")
     options.optimization = options.optimization or "2"
-    return build_cached(options, spare), str(files[0].with_suffix(""))
+    return build_cached(options, spare), str(options.files[0].with_suffix(""))
 
 
 def _environment(device: str | None) -> dict[str, str]:

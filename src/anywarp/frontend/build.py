@@ -1,4 +1,4 @@
-"""Whole builds: as a compiler driver does them, and cached for `anywarp run`."""
+"""Whole builds, cached for `anywarp run`."""
 
 from __future__ import annotations
 
@@ -8,47 +8,17 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from anywarp import installation, messages
-from anywarp.errors import AnywarpError
 from anywarp.frontend.compiler import compile_object
+from anywarp.frontend.driver import for_each_source
 from anywarp.frontend.linker import libraries_named, link
-from anywarp.frontend.options import Options, Source
+from anywarp.frontend.options import DependencyRule, Options, Source
 
 _SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
-
-
-def _for_each_source(options: Options, build: Callable[[Source], Path]) -> dict[Source, Path]:
-    with ThreadPoolExecutor(max(len(os.sched_getaffinity(0)) // 2, 1)) as pool:
-        return dict(zip(options.sources, pool.map(build, options.sources), strict=True))
-
-
-def build(options: Options) -> None:
-    """Compiles, and links unless told not to."""
-    files = [each for each in options.inputs if not isinstance(each, str)]
-    if not (options.sources if options.compile_only else files):
-        raise AnywarpError("no input files")
-    if options.compile_only and options.output and len(options.sources) > 1:
-        raise AnywarpError("-o cannot name one object for several source files")
-    paths = [each.path if isinstance(each, Source) else each for each in files]
-    if options.output and options.output.exists() and any(map(options.output.samefile, paths)):
-        raise AnywarpError(f"the output {options.output} would overwrite an input file")
-
-    with tempfile.TemporaryDirectory(prefix="anywarp-") as folder:
-
-        def compile_one(source: Source) -> Path:
-            kept = options.output or Path(source.path.with_suffix(".o").name)
-            passing = Path(folder, f"{options.sources.index(source)}-{source.path.stem}.o")
-            compile_object(source, options, kept if options.compile_only else passing)
-            return passing
-
-        objects = _for_each_source(options, compile_one)
-        if not options.compile_only:
-            link(options, objects, options.output or Path("a.out"))
 
 
 def _digest(path: Path) -> str | None:
@@ -96,18 +66,18 @@ def _cached(folder: Path, spare: Path, key: object, make: Callable[[Path], set[P
 def build_cached(options: Options, spare: Path) -> Path:
     """An executable in the cache, or in `spare` if the cache cannot be written."""
     folder = installation.cache_folder() / "builds"
-    flags = replace(options, inputs=[], verbose=False)
+    flags = replace(options, inputs=[], verbose=False, dependencies=DependencyRule())
 
     def compile_one(source: Source, output: Path) -> set[Path]:
         messages.debug(1, f"compiling {source.path}")
-        return compile_object(source, options, output)
+        return compile_object(source, replace(options, dependencies=flags.dependencies), output)
 
     def link_all(output: Path) -> set[Path]:
         link(options, objects, output)
         given = {each for each in options.inputs if isinstance(each, Path)}
         return {*objects.values(), *given, *libraries_named(options)}
 
-    objects = _for_each_source(
+    objects = for_each_source(
         options,
         lambda source: _cached(folder, spare, (source, flags), partial(compile_one, source)),
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 from anywarp import installation, messages
@@ -24,8 +25,14 @@ def clang_command() -> list[str]:
     return [str(zig), "clang", "-resource-dir", str(zig.with_name("lib"))]
 
 
+def show(command: list[str]) -> None:
+    print(f"#$ {shlex.join(command)}", file=sys.stderr, flush=True)
+
+
 def start(command: list[str], verbose: bool, capture: bool = False) -> subprocess.Popen[bytes]:
-    if verbose or messages.debug_level() >= 2:
+    if verbose:
+        show(command)
+    elif messages.debug_level() >= 2:
         messages.note(shlex.join(command))
     try:
         return subprocess.Popen(command, stderr=subprocess.PIPE if capture else None)

@@ -29,7 +29,6 @@ from anywarp.frontend.options import Options
 # With the number by which an ELF file names each.
 HOST_TARGETS = {"aarch64-linux-gnu": 183, "riscv64-linux-gnu": 243}
 _OLDEST_GLIBC = "2.31"
-_SIGNEDNESS = ("-fsigned-char", "-funsigned-char", "-fno-signed-char", "-fno-unsigned-char")
 _STANDARD_HEADER = re.compile(r"^#include <[a-z_]+>$", re.M)
 
 
@@ -38,10 +37,9 @@ def target_flags(options: Options) -> list[str]:
     # The device pass would not by itself follow the host in whether char has a sign.
     is_unsigned = options.host_target or platform.machine() != "x86_64"
     flags = ["-funsigned-char"] if is_unsigned else []
-    flags += [flag for flag in options.host if flag in _SIGNEDNESS]
     if not options.host_target:
         return flags
-    if any(flag.startswith("-fopenmp") for flag in (*options.host, *options.preprocessor)):
+    if options.openmp:
         raise AnywarpError("OpenMP is not supported with --host-target")
     return [*_header_flags(Toolchain(options.host_target)), *flags]
 

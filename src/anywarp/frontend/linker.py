@@ -2,31 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+import tempfile
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from anywarp import installation
-from anywarp.frontend import clang, cross
+from anywarp.frontend import clang, cross, openmp
 from anywarp.frontend.options import Options, Source
 
-HOST_LINKER = "g++"
+_GROUP_START = re.compile(r"--start-group|-\(")
+
+
+def _input_words(options: Options, objects: Mapping[Source, Path]) -> list[str]:
+    inputs = (objects[each] if isinstance(each, Source) else each for each in options.inputs)
+    return [each if isinstance(each, str) else clang.as_argument(each) for each in inputs]
+
+
+def link_command(options: Options, objects: Mapping[Source, Path], output: Path) -> list[str]:
+    words = [*_input_words(options, objects), str(openmp.ADAPTER)]
+    # Projects rely on nvcc's group, in which the order of libraries does not matter.
+    if not any(map(_GROUP_START.search, words)):
+        words = ["-Wl,--start-group", *words, "-Wl,--end-group"]
+    search_path = ("-rpath", "$ORIGIN", "-rpath", str(installation.LIBRARIES), "--enable-new-dtags")
+    return [
+        *(options.host_compiler, *words, str(installation.RUNTIME)),
+        *(word for flag in search_path for word in ("-Xlinker", flag)),
+        # -ccbin may name a C compiler, which would leave out the C++ library.
+        *([] if "++" in options.host_compiler else ["-lstdc++", "-lm"]),
+        *(["-fopenmp"] if options.openmp else []),
+        *(["-v"] if options.verbose and options.clang_only else []),
+        *("-pthread", "-ldl", "-lrt", "-o", clang.as_argument(output)),
+    ]
 
 
 def link(options: Options, objects: Mapping[Source, Path], output: Path) -> None:
-    inputs = (objects[each] if isinstance(each, Source) else each for each in options.inputs)
-    words = [each if isinstance(each, str) else clang.as_argument(each) for each in inputs]
     if options.host_target:
-        words += ["-o", clang.as_argument(output)]
-        return cross.Toolchain(options.host_target).link(words, options.verbose)
-    search_path = ("-rpath", "$ORIGIN", "-rpath", str(installation.LIBRARIES), "--enable-new-dtags")
-    command = [
-        HOST_LINKER,
-        *words,
-        str(installation.RUNTIME),
-        *(word for flag in search_path for word in ("-Xlinker", flag)),
-        *("-pthread", "-ldl", "-o", clang.as_argument(output)),
-    ]
-    clang.run(command, "the linker", options.verbose)
+        words = [*_input_words(options, objects), "-o", clang.as_argument(output)]
+        cross.Toolchain(options.host_target).link(words, options.verbose)
+    else:
+        clang.run(link_command(options, objects, output), "the linker", options.verbose)
+
+
+def archive(members: Iterable[Path], output: Path, verbose: bool) -> None:
+    with tempfile.TemporaryDirectory(prefix="anywarp-") as folder:
+        fresh = Path(folder, "library.a")
+        clang.run(["ar", "qcs", str(fresh), *map(clang.as_argument, members)], "ar", verbose)
+        output.write_bytes(fresh.read_bytes())
 
 
 def libraries_named(options: Options) -> set[Path]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -110,53 +110,20 @@ def gather(paths: Sequence[Path]) -> list[Binary]:
     return binaries
 
 
-def _start_up_order(first: Binary, by_name: dict[str, Binary]) -> list[Binary]:
-    """A file and all that it needs, in the order in which glibc runs their constructors."""
-
-    def needs(binary: Binary) -> list[Binary]:
-        return [by_name[name] for name in binary.needed if name in by_name]
-
-    loaded = [first]
-    for binary in loaded:
-        loaded += [each for each in dict.fromkeys(needs(binary)) if each not in loaded]
-    seen = set()
-
-    def visit(binary: Binary) -> Iterator[Binary]:
-        if binary not in seen:
-            seen.add(binary)
-            for each in needs(binary):
-                yield from visit(each)
-            yield binary
-
-    return [each for binary in reversed(loaded) for each in visit(binary)]
-
-
 @dataclass(frozen=True)
 class DeviceProgram:
     """Bundles that the runtime links as one."""
 
     bundles: tuple[Bundle, ...]
     needs_kernels: bool = True
-    # Whether the runtime forms it depends on when the program opens a library.
-    is_guess: bool = False
 
 
 def device_programs(binaries: Sequence[Binary]) -> list[DeviceProgram]:
     """The programs that native/runtime/core/registry.cpp makes of these files' bundles."""
-
-    def relocatable(files: list[Binary]) -> tuple[Bundle, ...]:
-        return tuple(each for file in files for each in file.bundles if each.relocatable)
-
-    by_name = {binary.name: binary for binary in binaries}
-    at_start = _start_up_order(binaries[0], by_name)
     bundles = [bundle for binary in binaries for bundle in binary.bundles]
     programs = [DeviceProgram((each,)) for each in bundles if not each.relocatable]
-    programs.append(DeviceProgram(relocatable(at_start)))
-    for opened in (each for each in binaries if each not in at_start):
-        # Its bundles join the earlier ones only if none of those has been used yet.
-        later = relocatable([e for e in _start_up_order(opened, by_name) if e not in at_start])
-        programs.append(DeviceProgram(later, is_guess=bool(relocatable(at_start))))
-        programs.append(DeviceProgram(relocatable(at_start) + later, is_guess=True))
+    for binary in binaries:
+        programs.append(DeviceProgram(tuple(each for each in binary.bundles if each.relocatable)))
     programs += [DeviceProgram((each,), False) for each in bundles if each.has_managed_variables]
     distinct: dict[tuple[Bundle, ...], DeviceProgram] = {}
     for program in programs:

@@ -142,7 +142,7 @@ def compile_all(programs: Sequence[DeviceProgram], codes: Sequence[Code], root: 
         stack.callback(pool.shutdown, cancel_futures=True)
         kernels: list[_Request] = []
         for request, reply in _answers([_Request(each) for each in programs], idle, pool):
-            if reply.text("error") and not request.program.is_guess:
+            if reply.text("error"):
                 raise AnywarpError(f"cannot load the device code: {reply.text('error')}")
             request.store(reply, root)
             described = Record(_value(reply, "facts")).values("kernel")
@@ -150,7 +150,7 @@ def compile_all(programs: Sequence[DeviceProgram], codes: Sequence[Code], root: 
                 kernels += [_Request(request.program, kernel.text("name"), each) for each in codes]
         for request, reply in _answers(kernels, idle, pool):
             request.store(reply, root)
-            if (reason := reply.text("error")) and not request.program.is_guess:
+            if reason := reply.text("error"):
                 failed.setdefault((request.kernel, reason), {})[str(request.code)] = None
     return [
         f"cannot compile the kernel {demangle(kernel)} for {', '.join(where)}: {reason}"

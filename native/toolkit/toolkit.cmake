@@ -1,0 +1,38 @@
+# Gives anywarp/_native the shape that build systems expect of a CUDA toolkit and of ROCm.
+set(toolkit ${PROJECT_BINARY_DIR}/toolkit)
+
+# The vendors' libraries whose functions are in our runtime. A wheel cannot hold symbolic links,
+# so each is a linker script.
+set(aliases libcudart.so libcudart_static.a libcudadevrt.a libculibos.a libcuda.so libnvrtc.so
+            libnvToolsExt.so libamdhip64.so libhiprtc.so libroctx64.so)
+
+file(GLOB openmp_sources CONFIGURE_DEPENDS ${native}/openmp/*.cpp)
+add_library(anywarp_openmp STATIC ${openmp_sources})
+target_compile_options(anywarp_openmp PRIVATE -Wall -Wextra $<$<BOOL:${ANYWARP_WERROR}>:-Werror>
+                                              -fno-exceptions)
+set_target_properties(anywarp_openmp PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden
+                                                POSITION_INDEPENDENT_CODE ON)
+install(TARGETS anywarp_openmp ARCHIVE DESTINATION ${destination}/lib)
+
+foreach(alias ${aliases})
+  foreach(folder lib lib64)
+    file(CONFIGURE OUTPUT ${toolkit}/${folder}/${alias}
+         CONTENT "INPUT(../lib/libanywarp_openmp.a ../lib/libanywarp.so.1)\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${toolkit}/lib64/stubs/${alias}
+       CONTENT "INPUT(../../lib/libanywarp_openmp.a ../../lib/libanywarp.so.1)\n")
+endforeach()
+file(CONFIGURE OUTPUT ${toolkit}/nvvm/libdevice/README
+     CONTENT "CMake knows a toolkit by this folder. The device library is in ../../devicelib.\n")
+file(CONFIGURE OUTPUT ${toolkit}/version.json CONTENT "{\"cuda\": {\"version\": \"13.0.0\"}}\n")
+install(DIRECTORY ${toolkit}/ DESTINATION ${destination})
+
+foreach(program nvcc hipcc hipconfig)
+  configure_file(${native}/toolkit/program.in ${PROJECT_BINARY_DIR}/programs/${program} @ONLY)
+  install(PROGRAMS ${PROJECT_BINARY_DIR}/programs/${program} DESTINATION ${destination}/bin)
+endforeach()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(${toolkit}/lib/cmake/hip/hip-config-version.cmake VERSION 7.0.0
+                                 COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES ${native}/toolkit/hip-config.cmake DESTINATION ${destination}/lib/cmake/hip)

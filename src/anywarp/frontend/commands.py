@@ -1,0 +1,120 @@
+"""The command lines that compile one source file."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+
+from anywarp import installation, toolkit
+from anywarp.frontend import clang, cross, host_compiler
+from anywarp.frontend.options import Language, Options, Source
+
+CMAKE_PROBES = ("CMakeCUDACompilerId.cu", "CMakeHIPCompilerId.hip")
+# What Clang rejects by default, though nvcc's front end and g++ let it pass.
+_TOLERATED = (
+    "c++11-narrowing vla-cxx-extension register reserved-user-defined-literal invalid-constexpr "
+    "missing-template-arg-list-after-template-kw deprecated-literal-operator unknown-cuda-version"
+).split()
+_OPENMP_VERSION = 202011
+
+
+def _standard(source: Source, options: Options) -> list[str]:
+    given = options.standard
+    if given is None or ("++" in given) == (source.language is Language.C):
+        return [] if source.language is Language.C else ["-std=gnu++17"]
+    # Our headers need C++11, which takes nearly every older program.
+    is_too_old = source.language.has_device_code and given.endswith(("++98", "++03"))
+    return [f"-std={given[:-2] + '11' if is_too_old else given}"]
+
+
+def _identity(source: Source, options: Options) -> list[str]:
+    """The macros that say which compiler this is."""
+    macros = ["__HIPCC__", "__HIP__"] if source.language is Language.HIP else ["__CUDACC__"]
+    macros.append(f"__CUDA_ARCH_LIST__={toolkit.ARCHITECTURE * 10}")
+    if options.fast_math:
+        macros.append("__USE_FAST_MATH__")
+    if options.relocatable:
+        macros.append("__CUDACC_RDC__")
+    # CMake knows nvcc by these, but libraries that see them use built-ins that Clang lacks.
+    if source.path.name in CMAKE_PROBES and source.language is Language.CUDA:
+        parts = zip(("MAJOR", "MINOR", "BUILD"), toolkit.CUDA_VERSION, strict=True)
+        macros += ["__NVCC__", *(f"__CUDACC_VER_{name}__={number}" for name, number in parts)]
+    return [f"-D{macro}" for macro in macros] + options.language_macros
+
+
+def _language_flags(source: Source, options: Options) -> list[str]:
+    flags = ["-x", "cuda", "-nocudainc", "-nocudalib", f"--cuda-path={os.devnull}"]
+    flags += [f"--cuda-gpu-arch=sm_{toolkit.ARCHITECTURE}", "-Xclang", "-target-sdk-version=12.0"]
+    flags += ["-fgpu-defer-diag", "-Xclang", "-fcuda-allow-variadic-functions"]
+    if options.relocatable:
+        # Both passes must give a file's private symbols the same unique suffix.
+        unit = ascii((source.path.absolute(), options.preprocessor)).encode()
+        flags += ["-fgpu-rdc", "--no-offload-new-driver"]
+        flags += [f"-cuid={hashlib.blake2b(unit, digest_size=8).hexdigest()}"]
+    header = "hip/hip_runtime.h" if source.language is Language.HIP else "cuda_runtime.h"
+    return [*flags, *_identity(source, options), "-include", str(installation.INCLUDE / header)]
+
+
+def _clang(source: Source, options: Options) -> list[str]:
+    flags = [*clang.clang_command(), *_standard(source, options), "-Wno-unknown-warning-option"]
+    for folder in (
+        installation.INCLUDE,
+        *host_compiler.added_include_folders(options.host_compiler),
+    ):
+        flags += ["-isystem", str(folder)]
+    flags += cross.target_flags(options)
+    if header := host_compiler.openmp_header():
+        flags += ["-isystem", str(installation.INCLUDE / "anywarp" / "openmp")]
+        flags.append(f'-DANYWARP_OPENMP_HEADER="{header}"')
+    if source.language is not Language.C:
+        flags += ["-fno-strict-return", *(f"-Wno-{warning}" for warning in _TOLERATED)]
+    if sys.stderr.isatty():
+        flags.append("-fcolor-diagnostics")
+    if source.language.has_device_code:
+        flags += _language_flags(source, options)
+    else:
+        flags += ["-x", source.language.value]
+    return [*flags, *options.preprocessor, clang.as_argument(source.path)]
+
+
+def uses_clang(source: Source, options: Options) -> bool:
+    return options.clang_only or bool(options.host_target) or source.language.has_device_code
+
+
+def device_pass(source: Source, options: Options) -> list[str]:
+    # These decide which macros are defined, and so perhaps how a shared type is laid out.
+    processor = [flag for flag in options.host if flag.startswith("-march=")]
+    return [
+        *_clang(source, options),
+        *("--cuda-device-only", "--cuda-feature=+ptx80", "-gline-tables-only", *processor),
+        # Optimisation waits for stage 2, which must first give shifts and casts a GPU's meaning.
+        *("-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-float-cast-overflow"),
+        *clang.FORGIVING_FLAGS,
+        # With the host's size, structs that hold one are laid out alike, and Clang refuses its use.
+        *("-Xclang", "-mlong-double-128"),
+        "-ffp-contract=fast" if options.fuse_multiply_add else "-ffp-contract=off",
+        *(["-D__HIP_DEVICE_COMPILE__=1"] if source.language is Language.HIP else []),
+        *([f"-D_OPENMP={_OPENMP_VERSION}", "-Wno-source-uses-openmp"] if options.openmp else []),
+    ]
+
+
+def host_pass(source: Source, options: Options) -> list[str]:
+    flags = [f"-O{options.optimization}"] if options.optimization else []
+    flags += ["-fPIC", "-fno-semantic-interposition", *(["-fopenmp"] if options.openmp else [])]
+    if not uses_clang(source, options):
+        return [
+            *(options.host_compiler, *_standard(source, options), *flags),
+            *("-isystem", str(installation.INCLUDE), *options.preprocessor, *options.host),
+            *("-x", source.language.value, clang.as_argument(source.path)),
+        ]
+    if source.language.has_device_code:
+        flags += ["--cuda-host-only", "-ffp-contract=on"]
+    # A project that builds cleanly with nvcc has never seen Clang's warnings.
+    given = [flag for flag in options.host if not flag.startswith(("-Werror", "-pedantic"))]
+    return [*_clang(source, options), *flags, *given]
+
+
+def embedding(bundle: Path) -> list[str]:
+    return ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(bundle)]

@@ -1,0 +1,51 @@
+"""Runs Clang's host and device passes over one file side by side."""
+
+from __future__ import annotations
+
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from anywarp import messages
+from anywarp.errors import AnywarpError, ToolFailedError
+from anywarp.frontend import clang, host_compiler
+from anywarp.frontend.options import Options
+
+_DIAGNOSTIC_START = re.compile(rb"^(?=\S.*?:\d+:\d+: (?:warning|error|fatal error): )", re.M)
+_PASS_SUMMARY = re.compile(rb"^\d+ (warning|error)s? .*generated when compiling for .*\n", re.M)
+_UNKNOWN_FLAG = re.compile(rb"error: .*?(?:unknown argument:?|unsupported option) '(.*?)'")
+
+
+def _run_once(passes: list[list[str]], verbose: bool) -> tuple[int, bytes]:
+    """The first failure's status, and the diagnostics, of which those shared appear once."""
+    processes = [clang.start(command, verbose, capture=True) for command in passes]
+    with ThreadPoolExecutor(len(processes)) as pool:
+        reports = [
+            _PASS_SUMMARY.sub(b"", r) for _, r in pool.map(lambda p: p.communicate(), processes)
+        ]
+    diagnostics = [part for report in reports for part in _DIAGNOSTIC_START.split(report)]
+    status = next((process.returncode for process in processes if process.returncode), 0)
+    return status, b"".join(dict.fromkeys(diagnostics))
+
+
+def _drop_flags_of_gcc(passes: list[list[str]], options: Options, report: bytes) -> bool:
+    named = (flag.decode(errors="replace") for flag in _UNKNOWN_FLAG.findall(report))
+    flags = [flag for flag in dict.fromkeys(named) if any(flag in command for command in passes)]
+    for flag in flags:
+        if not host_compiler.accepts(options.host_compiler, flag):
+            raise AnywarpError(f"unknown option '{flag}'")
+        messages.warning(f"ignoring {flag}, which Clang does not have")
+        for command in passes:
+            command[:] = [word for word in command if word != flag]
+    return bool(flags)
+
+
+def run_passes(passes: list[list[str]], options: Options, folder: Path) -> None:
+    status, report = _run_once(passes, options.verbose)
+    while status and _drop_flags_of_gcc(passes, options, report):
+        status, report = _run_once(passes, options.verbose)
+    sys.stderr.buffer.write(report)
+    sys.stderr.flush()
+    if status:
+        raise ToolFailedError("the compiler", status)
