@@ -28,3 +28,19 @@ def test_grid_sync_needs_a_cooperative_launch(run_source):
 def test_freeing_twice_is_reported(run_source):
     kernel = "void* volatile p = malloc(8); free(p); free(p);"
     assert "already free" in failure_of(run_source, kernel)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("frobnicate.b32 %0, 1;", "the PTX instruction 'frobnicate.b32 %0, 1'"),
+        ("add.u32.twice %0, 1, 2;", ".twice in the PTX instruction"),
+        ("add.u32 %0, 1, 2, 3;", "the PTX instruction 'add.u32 %0, 1, 2, 3'"),
+        ("mov.u32 %0, %%pm0;", "the name %pm0 in"),
+        ("mov.u32 %0, [1;", "the PTX text"),
+        (".local .b32 spare;", "the PTX directive '.local .b32 spare'"),
+    ],
+)
+def test_unknown_ptx_is_an_error_with_its_line(run_source, text, named):
+    report = failure_of(run_source, f'int r; asm("{text}" : "=r"(r)); printf("%d", r);')
+    assert f"program.cu:2: {named}" in report

@@ -26,7 +26,7 @@ FLAGS = [
     *("-Xclang", "-no-enable-noundef-analysis"),
     # Accuracy must not depend on which products a target chooses to fuse.
     "-ffp-contract=off",
-    *(f"-I{HERE}", f"-I{HERE.parent / 'runtime'}"),
+    *(f"-I{HERE}", f"-I{HERE.parent / 'runtime'}", f"-I{HERE.parent / 'include'}"),
 ]
 
 

@@ -64,6 +64,17 @@ ANYWARP_LIBRARY void __anywarp_bad_call(BlockState* state) {
 
 ANYWARP_LIBRARY long long __anywarp_clock(BlockState* state) { return state->services->clock(); }
 
+ANYWARP_LIBRARY long long __anywarp_nanoseconds(BlockState* state) {
+  return state->services->clock();
+}
+
+ANYWARP_LIBRARY unsigned __anywarp_multiprocessor(BlockState* state) { return state->core; }
+ANYWARP_LIBRARY unsigned __anywarp_multiprocessors(BlockState* state) { return state->cores; }
+
+ANYWARP_LIBRARY unsigned __anywarp_dynamic_shared_bytes(BlockState* state) {
+  return state->dynamicSharedBytes;
+}
+
 ANYWARP_LIBRARY void* __anywarp_malloc(BlockState* state, unsigned long bytes) {
   return state->services->allocate(state, bytes);
 }

@@ -57,6 +57,18 @@ ANYWARP_LIBRARY unsigned __anywarp_read_lane(unsigned mask, unsigned value, unsi
 }
 
 ANYWARP_LIBRARY long long __anywarp_clock() { return __nvvm_read_ptx_sreg_clock64(); }
+ANYWARP_LIBRARY long long __anywarp_nanoseconds() {
+  long long time;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+ANYWARP_LIBRARY unsigned __anywarp_multiprocessor() { return __nvvm_read_ptx_sreg_smid(); }
+ANYWARP_LIBRARY unsigned __anywarp_multiprocessors() { return __nvvm_read_ptx_sreg_nsmid(); }
+ANYWARP_LIBRARY unsigned __anywarp_dynamic_shared_bytes() {
+  unsigned bytes;
+  asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
+  return bytes;
+}
 ANYWARP_LIBRARY void __anywarp_sleep(unsigned time) {
   asm volatile("nanosleep.u32 %0;" : : "r"(time));
 }

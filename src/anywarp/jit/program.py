@@ -13,6 +13,7 @@ from anywarp.passes.base import Runner
 from anywarp.passes.function_ids import NumberFunctions
 from anywarp.passes.libraries import link_libraries
 from anywarp.passes.library_calls import CallLibrary
+from anywarp.passes.ptx import LowerInlinePtx
 from anywarp.passes.specialize import define_target
 from anywarp.passes.variables import ExternalizeVariables
 from anywarp.targets.base import Capabilities
@@ -42,7 +43,7 @@ class Program:
         runner.run(module, [NumberFunctions(), CallLibrary()])
         self.kernel_names = [kernel.name for kernel in module.kernels()]
         self.description = describe(module)
-        runner.run(module, [ExternalizeVariables()])
+        runner.run(module, [ExternalizeVariables(), LowerInlinePtx()])
         for kernel in module.kernels():
             kernel.linkage = ""
         self._bitcode = llvm.lower(module).as_bitcode()

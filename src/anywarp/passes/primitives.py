@@ -32,6 +32,8 @@ BALLOT, READ_LANE = PREFIX + "ballot", PREFIX + "read_lane"
 PRINTF, BAD_CALL = PREFIX + "printf", PREFIX + "bad_call"
 VARIABLE, SHARED_MEMORY = PREFIX + "variable", PREFIX + "shared_memory"
 CLOCK, GRID_COUNTER = PREFIX + "clock", PREFIX + "grid_counter"
+NANOSECONDS, DYNAMIC_SHARED_BYTES = PREFIX + "nanoseconds", PREFIX + "dynamic_shared_bytes"
+MULTIPROCESSOR, MULTIPROCESSORS = PREFIX + "multiprocessor", PREFIX + "multiprocessors"
 
 BARRIERS = frozenset({BARRIER, BARRIER_COUNT})
 FENCES = frozenset(f"{PREFIX}fence_{scope}" for scope in ("block", "device", "system"))
@@ -41,6 +43,7 @@ FAILURES = frozenset({PREFIX + "trap", PREFIX + "assert_failed", BAD_CALL})
 SPACE_TESTS = frozenset({PREFIX + "is_shared", PREFIX + "is_private"})
 BLOCK_CONSTANTS = frozenset(
     {*BLOCK, *BLOCK_SIZE, *GRID_SIZE, VARIABLE, SHARED_MEMORY, GRID_COUNTER}
+    | {DYNAMIC_SHARED_BYTES, MULTIPROCESSOR, MULTIPROCESSORS}
 )
 THREAD_CONSTANTS = frozenset({*THREAD, LANE})
 

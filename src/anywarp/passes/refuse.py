@@ -8,23 +8,25 @@ from anywarp.errors import AnywarpError, UnsupportedError
 from anywarp.ir.debug_info import source_location
 from anywarp.ir.module import SHARED_SPACE, Module, symbols_in
 from anywarp.ir.types import Float
-from anywarp.ir.values import InlineAssembly, Instruction, unescape
+from anywarp.ir.values import Instruction
 from anywarp.passes.base import Pass
 from anywarp.passes.primitives import PREFIX
 from anywarp.passes.variables import runtime_index
 from anywarp.symbols import demangle
 
+_REFUSAL = "anywarp-refused"
 
-def _unsupported(instruction: Instruction, runs_ptx: bool) -> str | None:
+
+def refusal(construct: str) -> str:
+    """The attribute of a declared function that stands for something unsupported."""
+    return f'"{_REFUSAL}"="{construct.encode().hex()}"'
+
+
+def _unsupported(module: Module, instruction: Instruction, runs_ptx: bool) -> str | None:
     name = instruction.callee_name
-    if runs_ptx and (
-        isinstance(instruction.callee, InlineAssembly) or name.startswith("llvm.nvvm.")
-    ):
-        return None
-    if isinstance(instruction.callee, InlineAssembly):
-        text = " ".join(unescape(instruction.callee.text).decode(errors="replace").split())
-        return f"the inline assembly '{text}'" if text else None
-    if name.startswith("llvm.nvvm."):
+    if name and (construct := module.functions[name].attribute(_REFUSAL)):
+        return bytes.fromhex(construct).decode()
+    if name.startswith("llvm.nvvm.") and not runs_ptx:
         return f"the built-in {name.removeprefix('llvm.')}"
     if name.startswith("llvm.va_"):
         return "a variable argument list in device code"
@@ -59,7 +61,7 @@ class RefuseUnsupported(Pass):
         for function in module.definitions():
             for instruction in function.instructions():
                 missing = _undefined(module, instruction)
-                construct = _unsupported(instruction, self.runs_ptx)
+                construct = _unsupported(module, instruction, self.runs_ptx)
                 if not construct and not missing:
                     continue
                 location = source_location(module, instruction)

@@ -22,6 +22,7 @@ from anywarp.passes.specialize import (
     SpecializeBlock,
     SpecializeConstants,
 )
+from anywarp.passes.thread_state import LocalizeThreadState
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ def common_passes(
         DistrustRestrict(),
         Optimize(),
         CopyBuiltinVariables(),
+        LocalizeThreadState(),
         RefuseUnsupported(target.runs_ptx),
         FuseMultiplyAdd(),
     ]

@@ -4,7 +4,9 @@
 
 #include <anywarp/qualifiers.h>
 
+#if __STDC_HOSTED__
 #include <type_traits>
+#endif
 
 #define ANYWARP_MEMBER __forceinline__ __host__ __device__
 

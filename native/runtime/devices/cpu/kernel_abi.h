@@ -32,6 +32,7 @@ struct BlockState {
   char *shared, *scratch, *stacks;
   unsigned long sharedBytes, scratchBytes, stackBytes;
   unsigned* gridCounter;  // Null unless the launch is cooperative.
+  unsigned dynamicSharedBytes, core, cores;
 };
 
 // Runs a whole block under cpu, and one thread under cpu-threads.

@@ -123,6 +123,9 @@ void Worker::prepare() {
   variables = kernel.variables;
   gridCounter = launch.cooperative ? &launch_->gridCounter : nullptr;
   sharedBytes = kernel.staticSharedBytes + launch.sharedBytes;
+  dynamicSharedBytes = launch.sharedBytes;
+  cores = Pool::instance().cores();
+  core = launch_->workers++ % cores;
   scratchBytes = kernel.scratchBytes;
   shared = shared_.atLeast(sharedBytes + 2 * kMargin) + kMargin;
   scratch = scratch_.atLeast(scratchBytes + 2 * kMargin) + kMargin;

@@ -24,6 +24,7 @@ class RunningLaunch {
   const Launch& launch;
   LoadedKernel& kernel;
   alignas(64) unsigned gridCounter = 0;
+  std::atomic<unsigned> workers{0};
 
  private:
   std::mutex outputMutex_;
