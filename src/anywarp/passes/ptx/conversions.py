@@ -25,7 +25,8 @@ def _to_integer(step: Step, x: Term, to: Kind) -> Term:
     bits = max(to.bits, 32)
     name = f"llvm.fpto{'us'[to.signed]}i.sat.i{bits}.{intrinsic_suffix(x.value.type)}"
     whole = step.call(name, Int(bits), x).with_sign(to.signed)
-    return whole.saturated(to.bits, to.signed).to(to.bits)
+    whole = whole.saturated(to.bits, to.signed).to(to.bits)
+    return x.is_nan().pick(whole.like(1 << to.bits - 1), whole) if x.bits == 64 else whole
 
 
 def _from_integer(step: Step, x: Term, to: Kind, rounding: str) -> Term:

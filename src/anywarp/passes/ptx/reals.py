@@ -149,7 +149,8 @@ def _extreme(step: Step) -> Term:
         low, high = (a, b) if step.opcode == "min" else (b, a)
         is_negative = low.as_bits().with_sign(True) < 0
         wins = (low < high) | low.equals(high) & is_negative
-        return (wins | (a if keeps_nan else b).is_nan()).pick(a, b)
+        chosen = (wins | (a if keeps_nan else b).is_nan()).pick(a, b)
+        return chosen.is_nan().pick(step.constant(-1 % 2 ** (a.bits - 1), a.bits).as_real(), chosen)
 
     return Format.of(step).map(2, choose)
 

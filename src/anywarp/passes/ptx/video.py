@@ -47,30 +47,24 @@ def _part(step: Step, index: int, kind: Kind) -> Term:
 
 
 @lowers("vadd vsub vabsdiff vmin vmax vshl vshr vset")
-def _scalar(step: Step) -> None:
+def _scalar(step: Step) -> Term:
     result_kind = WORD if step.opcode == "vset" else step.kind()
     a, b = _part(step, 1, step.kind()), _part(step, 2, step.kind())
     result = _operation(step, step.opcode[1:])(a, b)
-    destination, bits, parts = _selected(step, 0)
     if step.take("sat"):
-        result = result.saturated(bits, result_kind.signed)
+        result = result.saturated(32, result_kind.signed)
     if second := step.take("add", "min", "max"):
         result = _OPERATIONS[second](result, step.read(3, result_kind).to(64))
-    elif bits < 32:
-        mask = (1 << bits) - 1 << parts[0] * bits
-        result = result.to(32) << parts[0] * bits & mask | step.read(3, WORD) & ~mask
-    step.write(destination, result.to(32))
+    return result.to(32)
 
 
 @lowers("vmad")
 def _multiply_add(step: Step) -> Term:
     _, left, right = step.kind(), step.kind(), step.kind()
-    kind = Kind("us"[left.signed or right.signed], 32)
-    total = _part(step, 1, left) * _part(step, 2, right) + step.read(3, kind).to(64)
-    total = (total + bool(step.take("po"))).with_sign(kind.signed)
-    if scale := step.take("shr7", "shr15"):
-        total >>= int(scale[3:])
-    return (total.saturated(32, kind.signed) if step.take("sat") else total).to(32)
+    # Even the unsigned form extends the addend's sign.
+    total = _part(step, 1, left) * _part(step, 2, right) + step.read(3, Kind("s", 32)).to(64)
+    total += bool(step.take("po"))
+    return (total >> int(step.take("shr7", "shr15")[3:] or 0)).to(32)
 
 
 @lowers(" ".join(f"v{name}{lanes}" for name in (*_OPERATIONS, "set") for lanes in (2, 4)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 from anywarp.errors import AnywarpError
@@ -56,6 +56,9 @@ class NvidiaTarget(Target):
     def __init__(self, processor: str = "") -> None:
         self.card = _choose_card(processor)
         self.machine = llvm.machine(llvm.GENERIC_TRIPLE, self.card, _PTX_VERSION)
+        if int(self.card.removeprefix("sm_")) >= 80:
+            libraries = ("nvidia_tensor", *self.capabilities.libraries)
+            self.capabilities = replace(self.capabilities, libraries=libraries)
 
     def compile(self, module: Module, variant: Specialization, runner: Runner) -> Compiled:
         runner.run(module, common_passes(variant, self.capabilities))
