@@ -86,7 +86,16 @@ __global__ void division(int zero, int lowest, long long* sink) {
   CHECK(1.0f / zero > 3e38f && 0.0 / zero != 0.0 / zero);
 }
 
+__global__ void anyByteIsTrue(const bool* flags) {
+  bool flag = flags[threadIdx.x];
+  CHECK(flag + flag == (threadIdx.x ? 2 : 0) && !flag == !threadIdx.x);
+}
+
 int main() {
+  auto bytes = zeroed<unsigned char>(256);
+  for (int i = 0; i < 256; i++) bytes[i] = i;
+  RUN(anyByteIsTrue<<<1, 256>>>((bool*)bytes));
+
   const int n = 50;
   auto fields = zeroed<Fields>(n);
   auto packed = zeroed<Packed>(n);

@@ -106,6 +106,26 @@ __global__ void anyShape() {
   CHECK(__popc(__ballot_sync(~0u, 1)) == min(32, size - t / 32 * 32));
 }
 
+__device__ const int squares[] = {0, 1, 4, 9};
+__managed__ int earlyCount = 5;
+__global__ void countEarly() { atomicAdd(&earlyCount, squares[threadIdx.x]); }
+
+// Kernels and variables serve from before main until after it.
+struct Early {
+  Early() {
+    int last = 0;
+    earlyCount++;
+    countEarly<<<1, 4>>>();
+    OK(cudaMemcpyFromSymbol(&last, squares, sizeof last, 3 * sizeof last));
+    TRUE(last == 9 && earlyCount == 20);
+  }
+  ~Early() {
+    countEarly<<<1, 2>>>();
+    OK(cudaDeviceSynchronize());
+    EQ(earlyCount, 21);
+  }
+} early;
+
 int main() {
   bump<<<1, 20>>>();
   bump<<<1, 30>>>();

@@ -75,6 +75,8 @@ def _attach(image: bytearray, bitcode: bytes, options: Options) -> None:
     if section := sections.get(relocatable.SECTION if options.relocatable else _BUNDLE_SECTION):
         bundle = Bundle(bitcode, options.relocatable, _MANAGED_SECTION in sections)
         elf.replace_contents(image, section, bundle.encode())
+        # As under nvcc, the constructor of a static object may already launch this file's kernels.
+        SymbolTable(image).construct_first("__cuda_module_ctor")
     if options.relocatable:
         relocatable.prepare_for_linking(SymbolTable(image), bitcode)
 

@@ -10,6 +10,7 @@ from dataclasses import astuple, dataclass
 from anywarp.frontend import elf
 
 _ENTRY = struct.Struct("<IBBHQQ")
+_RELOCATION = struct.Struct("<QIIq")
 _GLOBAL, _WEAK = 1 << 4, 2 << 4
 _UNDEFINED, _ABSOLUTE = 0, 0xFFF1
 
@@ -61,6 +62,18 @@ class SymbolTable:
     def request(self, name: str) -> None:
         """Makes the linker take the archive member that offers `name`, if there is one."""
         self._entries.append(_Entry(self._store(name), _GLOBAL))
+
+    def construct_first(self, name: str) -> None:
+        """Moves a function that is the last of the object's start-up code to its front."""
+        if (table := self._sections.get(".rela.init_array")) is None:
+            return
+        rows = list(_RELOCATION.iter_unpack(self._contents(".rela.init_array")))
+        *_, symbol, addend = rows[-1]
+        place = (self._entries[symbol].section, self._entries[symbol].value + addend)
+        if any((e.section, e.value) == place and self._name(e) == name for e in self._entries):
+            for index, (row, (_, *target)) in enumerate(zip(rows, [rows[-1], *rows], strict=False)):
+                at = table.offset + index * _RELOCATION.size
+                _RELOCATION.pack_into(self._image, at, row[0], *target)
 
     def save(self) -> None:
         table = b"".join(_ENTRY.pack(*astuple(entry)) for entry in self._entries)

@@ -24,6 +24,12 @@ def _can_change(variable: Variable) -> bool:
     return not variable.is_constant or "externally_initialized" in variable.qualifiers
 
 
+def _host_may_name(variable: Variable) -> bool:
+    # A `__device__ const` variable is internal, yet has a symbol unless a function holds it.
+    is_at_file_scope = variable.linkage == "internal" and not variable.name.startswith("_ZZ")
+    return bool(variable.space) and (is_at_file_scope or variable.linkage not in LOCAL_LINKAGES)
+
+
 def runtime_variables(module: Module) -> list[Variable]:
     """Those that can change or that the host can name, and all that are linked to them."""
     lists = (module.variables[name] for name in _RETENTION_LISTS if name in module.variables)
@@ -36,9 +42,7 @@ def runtime_variables(module: Module) -> list[Variable]:
     owned = {
         name
         for name, each in candidates.items()
-        if _can_change(each)
-        or name in retained
-        or (each.space and each.linkage not in LOCAL_LINKAGES)
+        if _can_change(each) or name in retained or _host_may_name(each)
     }
     links = {name: _names_in(each) for name, each in candidates.items()}
     while True:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from anywarp.ir.module import Module
 from anywarp.passes.arguments import CopyStructArguments, DistrustRestrict
 from anywarp.passes.base import Pass, Runner
+from anywarp.passes.booleans import LoadBooleans
 from anywarp.passes.builtin_variables import CopyBuiltinVariables, ReadBuiltinVariables
 from anywarp.passes.contract import FuseMultiplyAdd
 from anywarp.passes.gpu_arithmetic import DefineArithmetic
@@ -74,6 +75,7 @@ def common_passes(
         SpecializeArguments(variant.arguments),
         SpecializeConstants(variant.constants),
         DefineArithmetic(target.runs_ptx),
+        LoadBooleans(),
         PrepareSharedMemory(),
         CopyStructArguments(),
         DistrustRestrict(),
