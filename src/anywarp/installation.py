@@ -6,9 +6,14 @@ import importlib.util
 import os
 from pathlib import Path
 
+import anywarp
 from anywarp.errors import AnywarpError
 
-NATIVE = Path(__file__).resolve().parent / "_native"
+# After `pip install --editable` the package lies in two places, and only the other one has this.
+_PLACES = [
+    Path(each).resolve() / "_native" for each in (os.path.dirname(__file__), *anywarp.__path__)
+]
+NATIVE = next(filter(Path.is_dir, _PLACES), _PLACES[0])
 INCLUDE = NATIVE / "include"
 LIBRARIES = NATIVE / "lib"
 RUNTIME = LIBRARIES / "libanywarp.so.1"

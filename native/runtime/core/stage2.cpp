@@ -58,7 +58,7 @@ class Server {
   void start() {
     programsSent_.clear();
     owner_ = getpid();
-    std::string script = nativeFolder().parent_path() / "jit" / "start.py";
+    std::string script = nativeFolder() / "runtime" / "start_stage2.py";
     try {
       child_ =
           std::make_unique<platform::Child>(std::vector<std::string>{findPython(), "-P", script});

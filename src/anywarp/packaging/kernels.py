@@ -21,7 +21,7 @@ from anywarp.symbols import demangle
 
 FOLDER = "anywarp-kernels"
 _STAMP, _STAMP_BYTES = b"anywarp-package-stamp ", 1024
-_SERVER = installation.NATIVE.parent / "jit" / "start.py"
+_SERVER = installation.RUNTIME_SOURCES / "start_stage2.py"
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 from os.path import dirname
 
-if __name__ == "__main__":
-    packages = dirname(dirname(dirname(__file__)))
-    spec = PathFinder.find_spec("anywarp", [packages])
-    assert spec and spec.loader
+# This file is installed in <packages>/anywarp/_native/runtime.
+packages = dirname(dirname(dirname(dirname(__file__))))
+spec = PathFinder.find_spec("anywarp", [packages])
+# After `pip install --editable`, the Python files are elsewhere and a plain import finds them.
+if spec and spec.loader and spec.origin:
     sys.modules["anywarp"] = module_from_spec(spec)
     spec.loader.exec_module(sys.modules["anywarp"])
-    sys.path.append(packages)
-    import_module("anywarp.jit.channel").serve()
+sys.path.append(packages)
+import_module("anywarp.jit.channel").serve()
