@@ -42,7 +42,7 @@ struct E8M0 {
     return isNan(x) ? 0xff : exponent == 0xff && saturates ? 0xfe : exponent;
   }
   static ANYWARP_MEMBER float decode(unsigned bits) {
-    return bitCast<float>(bits == 0xff ? 0x7fffffff : bits == 0 ? 0x400000 : bits << 23);
+    return bitCast<float>(bits == 0xff ? 0x7fff0000 : bits == 0 ? 0x400000 : bits << 23);
   }
 };
 
@@ -111,7 +111,10 @@ ANYWARP_ANYWHERE __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t x
     ANYWARP_MEMBER explicit operator float() const { return Codec::decode(__x); }                  \
     ANYWARP_MEMBER explicit operator double() const { return Codec::decode(__x); }                 \
     ANYWARP_MEMBER explicit operator bool() const { return Codec::decode(__x) != 0; }              \
-    ANYWARP_MEMBER explicit operator __half() const { return __float2half(Codec::decode(__x)); }   \
+    ANYWARP_MEMBER explicit operator __half() const {                                              \
+      float x = Codec::decode(__x);                                                                \
+      return anywarp::narrow::isNan(x) ? CUDART_NAN_FP16 : __float2half(x);                        \
+    }                                                                                              \
     ANYWARP_MEMBER explicit operator __nv_bfloat16() const {                                       \
       return __float2bfloat16(Codec::decode(__x));                                                 \
     }                                                                                              \

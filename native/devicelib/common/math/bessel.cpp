@@ -65,7 +65,8 @@ T y1(T x) {
     return fma(x, fma(log(x), y1_logarithmic(x * x), y1_regular(x * x)), -kTwoOverPi<T> / x);
   }
   if (x < T(3.75)) return around(x, kY1Root1<T>, y1_around1);
-  if (x < 8) return around(x, kY1Root2<T>, y1_around2);
+  if (x < 7) return around(x, kY1Root2<T>, y1_around2);
+  if (x < 8) return around(x, kY1Root3<T>, y1_around3);
   return wave(x, 1, true);
 }
 

@@ -63,7 +63,7 @@ T erfinv(T x) {
 
 template <class T>
 T erfcinv(T x) {
-  return inverse_erf(1 - x, fma(-x, x, 2 * x));
+  return inverse_erf(1 - x, 2 * fma(-x, x / 2, x));
 }
 
 template <class T>

@@ -135,7 +135,9 @@ def square(x: mpf) -> mpf:
 
 
 ROOTS = {
-    f"{kind}{order}": [zero(order, index + 1) for index in range(3 - order)]
+    f"{kind}{order}": [
+        zero(order, index + 1) for index in range(2 if (kind, order) == ("J", 1) else 3)
+    ]
     for kind, zero in (("J", mp.besseljzero), ("Y", mp.besselyzero))
     for order in (0, 1)
 }
@@ -179,7 +181,7 @@ def bessel_fits(n: int) -> list[Fit]:
         r = 16 / (x + 1)
         return mp.besseli(n, r) * mp.sqrt(r) / mp.exp(r)
 
-    ends = [(0.5, 2.25, 5.5, 8), (1, 3.75, 8)][n]
+    ends = [(0.5, 2.25, 5.5, 8), (1, 3.75, 7, 8)][n]
     far = f"/ sqrt(pi) of Hankel's expansion of order {n}, where x = 128 / r^2 - 1"
     # fmt: off
     return [

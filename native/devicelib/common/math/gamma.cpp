@@ -34,9 +34,10 @@ T tgamma(T x) {
   Pair<T> logarithm = stirling(exact_sum(size, kRaise)), product = rising_product(size);
   auto [fraction, exponent] = precise_exp(choose(x < 0, -logarithm, logarithm));
   fraction = ordered_sum(fraction.high, fraction.low);
-  T positive = (fraction / product).rounded() / copysign(size, x);
-  T reflected = (fraction * product * kPi<T>).rounded() / sinpi(x);
-  return exponent.scale(choose(x < 0, choose(x == trunc(x), kNan<T>, reflected), positive));
+  T positive = exponent.scale((fraction / product).rounded() / copysign(size, x));
+  // The sine is enlarged, or a tiny one would overflow the quotient before it is scaled down.
+  T reflected = (exponent + 16).scale((fraction * product * kPi<T>).rounded() / (sinpi(x) * 65536));
+  return choose(x < 0, choose(x == trunc(x), kNan<T>, reflected), positive);
 }
 
 template <class T>

@@ -499,22 +499,37 @@ inline double y1_around1(double x) {
       0x1.96e93a3b392a6p+10, 0x1.653fa4042f4fbp+9);
 }
 
-// Y1(r) / (r - z), where z is root 2 and x = (r - z) / (r + z), on [-0.182978, 0.191391].
+// Y1(r) / (r - z), where z is root 2 and x = (r - z) / (r + z), on [-0.182978, 0.126336].
 inline float y1_around2(float x) {
-  return horner(x, -0x1.5c7c56p-2f, 0x1.5c7c56p-2f, 0x1.964c4ep+2f, 0x1.c1db38p+2f, -0x1.bbe7e4p+4f,
-                -0x1.a7b4f6p+6f, -0x1.113be6p+7f, 0x1.6c59ccp+6f, 0x1.799fd8p+9f, 0x1.d6a5p+10f,
-                0x1.8a0366p+11f, -0x1.aca2a2p+10f, -0x1.0a79cp+14f);
+  return horner(x, -0x1.5c7c56p-2f, 0x1.5c7c56p-2f, 0x1.964c3cp+2f, 0x1.c1dbdap+2f, -0x1.bbddc2p+4f,
+                -0x1.a7c898p+6f, -0x1.1223f6p+7f, 0x1.76af02p+6f, 0x1.8c1904p+9f, 0x1.b7d94ep+10f,
+                0x1.c08162p+10f);
 }
 
-// Y1(r) / (r - z), where z is root 2 and x = (r - z) / (r + z), on [-0.182978, 0.191391].
+// Y1(r) / (r - z), where z is root 2 and x = (r - z) / (r + z), on [-0.182978, 0.126336].
 inline double y1_around2(double x) {
-  return horner(
-      x, -0x1.5c7c556f0c19ap-2, 0x1.5c7c556f0c19ap-2, 0x1.964c0d109591ep+2, 0x1.c1db97be76fa4p+2,
-      -0x1.bbd3bdea8d12bp+4, -0x1.a7be1fa49e2cap+6, -0x1.126ad6ca88574p+7, 0x1.713fc67807p+6,
-      0x1.8a4356b4af1b3p+9, 0x1.c445064f19cd4p+10, 0x1.186d0934f4ea8p+11, 0x1.ff400d30947dp+7,
-      -0x1.8a70c65b5cacep+12, -0x1.1c181c88743bp+14, -0x1.f19709d70c53ep+14, -0x1.1f0d5437c329bp+15,
-      -0x1.be968d80fdf01p+13, 0x1.d57d9f58a5478p+15, 0x1.8615b13bf9f22p+17, 0x1.5b2673907d96p+18,
-      0x1.146ce9db88281p+19, 0x1.09f6674041139p+20, -0x1.5d69349efd92ep+13, -0x1.da44841e8ce68p+21);
+  return horner(x, -0x1.5c7c556f0c19ap-2, 0x1.5c7c556f0c19ap-2, 0x1.964c0d1095938p+2,
+                0x1.c1db97be77051p+2, -0x1.bbd3bdea90a26p+4, -0x1.a7be1fa4a40b2p+6,
+                -0x1.126ad6c962ffep+7, 0x1.713fc686fa571p+6, 0x1.8a43565ebf93ep+9,
+                0x1.c445053b6c90dp+10, 0x1.186d16f7c0c6cp+11, 0x1.ff456823fe419p+7,
+                -0x1.8a737040fa611p+12, -0x1.1c1c0eb81e936p+14, -0x1.f16c69cc3e7a8p+14,
+                -0x1.1e970279f3463p+15, -0x1.ccd86c9986ec7p+13, 0x1.c29cf5d89317ap+15,
+                0x1.9e67610647898p+17, 0x1.9dcce9d1f958bp+18, 0x1.883c868c20902p+18);
+}
+
+// Y1(r) / (r - z), where z is root 3 and x = (r - z) / (r + z), on [-0.102334, -0.0359126].
+inline float y1_around3(float x) {
+  return horner(x, 0x1.15f9fap-2f, -0x1.15c364p-2f, -0x1.a2d746p+3f, -0x1.a7c798p+3f,
+                0x1.6c16bcp+7f, 0x1.5254aep+9f, 0x1.93b77ap+9f);
+}
+
+// Y1(r) / (r - z), where z is root 3 and x = (r - z) / (r + z), on [-0.102334, -0.0359126].
+inline double y1_around3(double x) {
+  return horner(x, 0x1.15f993fba932cp-2, -0x1.15f9950ad0057p-2, -0x1.a33a8517c4186p+3,
+                -0x1.b49adac6cf5abp+3, 0x1.5ba2aa939a7c8p+7, 0x1.1c350be794167p+9,
+                -0x1.907fe486086edp+6, -0x1.20e76d88d8fcbp+12, -0x1.88e80548f2ebep+13,
+                -0x1.50da8f345605bp+13, 0x1.7aace1fce4c45p+14, 0x1.4744c8e96f423p+16,
+                0x1.4a90d7af0a3adp+16);
 }
 
 // P(r) / sqrt(pi) of Hankel's expansion of order 1, where x = 128 / r^2 - 1, on [-1, 1].
@@ -595,6 +610,8 @@ template <class T>
 constexpr Pair<T> kY1Root1 = constant<T>(0x1.193bed4dff243p+1, -0x1.bd1e50d219bfdp-55);
 template <class T>
 constexpr Pair<T> kY1Root2 = constant<T>(0x1.5b7fe4e87b02ep+2, 0x1.dfe7bac228e8cp-52);
+template <class T>
+constexpr Pair<T> kY1Root3 = constant<T>(0x1.13127ae6169b4p+3, 0x1.479cc068d9046p-52);
 // The bits of 2 / pi, 20 to an entry.
 constexpr float kTwoOverPiFloat[] = {0xa2f98, 0x36e4e, 0x44152, 0x9fc27, 0x57d1f, 0x534dd,
                                      0xc0db6, 0x29599, 0x3c439, 0x41fe,  0x5163a};

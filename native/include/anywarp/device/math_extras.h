@@ -82,6 +82,32 @@ ANYWARP_FLOAT_OVERLOAD void sincos(float x, float* sine, float* cosine) {
 #undef ANYWARP_HOST_EXTRA
 #undef ANYWARP_FLOAT_OVERLOAD
 
+// The standard has these, but libstdc++ lacked them before version 14.
+namespace std {
+using ::acosf;
+using ::asinf;
+using ::atan2f;
+using ::atanf;
+using ::ceilf;
+using ::cosf;
+using ::coshf;
+using ::expf;
+using ::fabsf;
+using ::floorf;
+using ::fmodf;
+using ::frexpf;
+using ::ldexpf;
+using ::log10f;
+using ::logf;
+using ::modff;
+using ::powf;
+using ::sinf;
+using ::sinhf;
+using ::sqrtf;
+using ::tanf;
+using ::tanhf;
+}  // namespace std
+
 // These match a float only, so that an integer argument still means the double function.
 #define ANYWARP_FLOAT_ONLY(where)                                                 \
   template <class T, typename std::enable_if<__is_same(T, float), int>::type = 0> \

@@ -7,6 +7,7 @@ from anywarp.ir.module import Module
 from anywarp.passes.base import Runner, facts_of, the_kernel
 from anywarp.passes.narrow_floats import WidenNarrowFloats
 from anywarp.passes.reducible import MakeReducible
+from anywarp.passes.signed_zeros import OrderZeros
 from anywarp.targets.base import Compiled, Specialization, Target, common_passes
 from anywarp.targets.cpu.entry import BuildEntry
 from anywarp.targets.cpu.flat_memory import FlattenMemory
@@ -33,7 +34,7 @@ class ThreadTarget(Target):
     def _finish(
         self, module: Module, variant: Specialization, runner: Runner
     ) -> tuple[llvm.NativeModule, dict[str, str]]:
-        runner.run(module, [*common_passes(variant), WidenNarrowFloats()])
+        runner.run(module, [*common_passes(variant), WidenNarrowFloats(), OrderZeros()])
         runner.run(module, [FlattenMemory(), MakeReducible()])
         facts = self._lower(module, variant, runner)
         kernel = the_kernel(module)

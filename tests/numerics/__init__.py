@@ -1,0 +1,1 @@
+"""Tests of the math library, the rounding modes and the narrow formats."""
