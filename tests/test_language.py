@@ -44,3 +44,9 @@ def test_freeing_twice_is_reported(run_source):
 def test_unknown_ptx_is_an_error_with_its_line(run_source, text, named):
     report = failure_of(run_source, f'int r; asm("{text}" : "=r"(r)); printf("%d", r);')
     assert f"program.cu:2: {named}" in report
+
+
+def test_a_nested_launch_that_cannot_run_is_reported(run_source):
+    head = "__global__ __launch_bounds__(32) void child() {}"
+    report = failure_of(run_source, "child<<<1, 64>>>();", "-rdc=true", head=head)
+    assert "a kernel's launch of child() failed" in report

@@ -35,3 +35,5 @@ inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAd
   return cudaMemAdvise(pointer, bytes, advice, anywarpLocationOf(device));
 }
 #endif
+
+#include <cuda_device_runtime_api.h>

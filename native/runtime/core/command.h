@@ -21,12 +21,16 @@ class KernelCode {
   virtual void describe(cudaFuncAttributes& /*attributes*/) {}
 };
 
+class NestedLaunches;
+
 struct Launch {
   KernelCode* code;
   dim3 grid, block;
   size_t sharedBytes;
   std::vector<char> arguments;  // Laid out as the kernel's description says.
   bool cooperative = false;     // Every block must be resident at once.
+  // If the kernel may launch others, the queue must hand the launch to this.
+  NestedLaunches* nested = nullptr;
 };
 
 // Rows of memory: `pitch` bytes from one row to the next, `slice` from one plane to the next.

@@ -21,7 +21,9 @@ KernelDescription::KernelDescription(const Record& record)
     : name(record.text("name")),
       argumentBytes(record.number("argument_bytes")),
       staticSharedBytes(record.number("shared_bytes")),
-      maxThreads(record.number("max_threads")) {
+      maxThreads(record.number("max_threads")),
+      id(record.number("id")),
+      launches(record.number("launches")) {
   for (const Record& each : record.records("parameter"))
     parameters.push_back(
         {size_t(each.number("offset")), size_t(each.number("bytes")), each.text("kind")});

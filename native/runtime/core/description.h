@@ -21,6 +21,8 @@ struct KernelDescription {
   std::vector<Parameter> parameters;
   size_t argumentBytes, staticSharedBytes;
   unsigned maxThreads;
+  size_t id;      // Its address in device code.
+  bool launches;  // It calls the runtime, to launch kernels above all.
   std::vector<size_t> constants;  // The specialised variables that it may read.
 };
 

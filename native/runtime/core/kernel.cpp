@@ -42,6 +42,7 @@ Launch Kernel::prepare(dim3 grid, dim3 block, size_t sharedBytes, void** argumen
   require(sharedBytes <= maxDynamicSharedBytes);
   require(arguments || description.parameters.empty());
   Launch launch = {nullptr, grid, block, sharedBytes, {}};
+  if (description.launches) launch.nested = variables_.nested.get();
   launch.arguments.resize(description.argumentBytes);
   for (const auto& parameter : description.parameters)
     memcpy(launch.arguments.data() + parameter.offset, *arguments++, parameter.bytes);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/memory.h"
+#include "core/nested_launches.h"
 #include "core/stage2.h"
 
 namespace anywarp {
@@ -113,6 +114,9 @@ Program::Loaded& Program::loadedOn(Context& context) {
   for (size_t i = 0; i < description().variables.size(); i++)
     if (const VariableDescription& each = description().variables[i]; each.isSpecialized)
       (loaded.variables.constants[i] = each.image).resize(each.bytes);
+  for (size_t i = 0; i < description().variables.size(); i++)
+    if (description().variables[i].name == "__anywarp_launch_log")
+      loaded.variables.nested = std::make_shared<NestedLaunches>(*this, context, variable(context, i));
   for (const KernelDescription& kernel : description().kernels)
     loaded.kernels.emplace_back(*this, context, kernel, loaded.variables);
   return loaded;

@@ -19,6 +19,7 @@ struct Variables {
   std::vector<void*> addresses;
   std::mutex mutex;
   std::map<size_t, std::string> constants;  // The value of each specialised one.
+  std::shared_ptr<NestedLaunches> nested;
 };
 
 // One kernel on one device.

@@ -54,6 +54,11 @@ def _error_rows() -> str:
     )
 
 
+def _error_texts() -> str:
+    rows = (f'X({code.name}, "{code.description}")' for code in error_codes())
+    return f"#define ANYWARP_ERROR_TEXTS(X) {' '.join(rows)}\n"
+
+
 def _hip_names(include: Path) -> str:
     """A macro for each type and constant that our headers define under a CUDA name."""
     text = "".join(path.read_text() for path in sorted(include.glob("anywarp/types/*.h")))
@@ -109,6 +114,7 @@ def _exports() -> str:
 def write_all(include: Path, output: Path) -> None:
     files = {
         "include/anywarp/generated/errors.h": _error_enum(),
+        "include/anywarp/generated/error_texts.h": _error_texts(),
         "include/anywarp/generated/cuda_functions.h": _prototypes("cuda"),
         "include/anywarp/generated/hip_functions.h": _prototypes("hip"),
         "include/anywarp/generated/hip_names.h": _hip_names(include),

@@ -10,20 +10,25 @@ from anywarp.ir.data import image_of
 from anywarp.ir.module import Function, Module, Variable
 from anywarp.jit.record import Field, encode
 from anywarp.passes.arguments import argument_layout
-from anywarp.passes.primitives import MOST_THREADS
+from anywarp.passes.function_ids import function_id
+from anywarp.passes.primitives import MOST_THREADS, PREFIX
 from anywarp.passes.shared_memory import is_static_shared, shared_layout
 from anywarp.passes.specialize import CONSTANT_SECTION, argument_kind
 from anywarp.passes.utilities import closure, reference_graph
 from anywarp.passes.variables import MANAGED_SECTION, runtime_variables
 from anywarp.symbols import demangle
 
+_LAUNCH_LOG = PREFIX + "launch_log"
+
 
 def _kernel_fields(
-    kernel: Function, shared: list[Variable], constants: list[int]
+    kernel: Function, shared: list[Variable], constants: list[int], launches: bool
 ) -> Iterator[Field]:
     places, total = argument_layout(kernel.arguments)
     bounds = kernel.attribute("nvvm.maxntid") or str(MOST_THREADS)
     yield "name", kernel.name
+    yield "id", function_id(kernel.name)
+    yield "launches", launches
     yield "argument_bytes", total
     yield "shared_bytes", shared_layout(shared)[1]
     yield "max_threads", min(prod(map(int, bounds.split(","))), MOST_THREADS)
@@ -68,5 +73,7 @@ def describe(module: Module) -> bytes:
         reached = closure([kernel.name], graph)
         used = [each for each in shared if each.name in reached]
         constants = [indices[name] for name in specialized if name in reached]
-        fields.append(("kernel", encode(_kernel_fields(kernel, used, constants))))
+        fields.append(
+            ("kernel", encode(_kernel_fields(kernel, used, constants, _LAUNCH_LOG in reached)))
+        )
     return encode(fields)

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/nested_launches.h"
 #include "devices/cpu/kernel.h"
 #include "devices/cpu/pool.h"
 #include "devices/cpu/transfers.h"
@@ -107,6 +108,14 @@ class Timeline final : public Task, public std::enable_shared_from_this<Timeline
   }
 
   void execute(HostCall& call) { std::exchange(call.run, nullptr)(); }
+
+  void execute(Launch& launch) {
+    if (!launch.nested) return execute<Launch>(launch);
+    auto run = [this](Command&& command) {
+      std::visit([this](auto& work) { execute(work); }, command);
+    };
+    launch.nested->run(std::move(launch), {run, [] {}});
+  }
 
   template <class Work>
   void execute(Work& work) {

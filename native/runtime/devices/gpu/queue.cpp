@@ -1,5 +1,6 @@
 #include "devices/gpu/queue.h"
 
+#include "core/nested_launches.h"
 #include "core/status.h"
 #include "devices/gpu/kernel.h"
 
@@ -113,6 +114,10 @@ class GpuQueue final : public Queue {
   }
 
   void run(Launch& launch, StreamHandle on) {
+    if (launch.nested) {
+      auto run = [this](Command&& command) { submit(std::move(command)); };
+      return launch.nested->run(std::move(launch), {run, [this] { synchronize(); }});
+    }
     void* counter = launch.cooperative ? gridCounter(on) : nullptr;
     static_cast<LoadedKernel*>(launch.code)->launch(launch, counter, on);
   }
