@@ -32,7 +32,10 @@ from anywarp.ir.values import (
     Value,
     integer,
     undefined,
+    zero,
 )
+
+_IDENTITIES = (("add", 0), ("sub", 0), ("mul", 1), ("shl", 0), ("lshr", 0), ("or", 0))
 
 
 def _operand(value: Value | int, type_: Type) -> Value:
@@ -56,7 +59,7 @@ class Builder:
     def binary(self, op: str, left: Value, right: Value | int, *flags: str) -> Value:
         right = _operand(right, left.type)
         if isinstance(right, Integer):
-            if (op, right.value) in (("add", 0), ("sub", 0), ("mul", 1), ("shl", 0), ("or", 0)):
+            if (op, right.value) in _IDENTITIES:
                 return left
             if isinstance(left, Integer) and op in ("add", "mul"):
                 total = left.value + right.value if op == "add" else left.value * right.value
@@ -71,6 +74,12 @@ class Builder:
 
     def negation(self, condition: Value) -> Value:
         return self.binary("xor", condition, 1)
+
+    def both(self, first: Value, second: Value) -> Value:
+        """A logical `and`, in which `second` may be poison where `first` is false."""
+        if TRUE in (first, second):
+            return second if first == TRUE else first
+        return self.select(first, second, zero(first.type))
 
     def compare(self, predicate: str, left: Value, right: Value | int, op: str = "icmp") -> Value:
         operands = [left, _operand(right, left.type)]

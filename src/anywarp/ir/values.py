@@ -230,6 +230,10 @@ def undefined(type_: Type) -> Constant:
     return Literal(type_, "undef")
 
 
+def poison(type_: Type) -> Constant:
+    return Literal(type_, "poison")
+
+
 def is_undefined(value: Value) -> bool:
     return isinstance(value, Literal) and value.text in ("undef", "poison")
 

@@ -31,21 +31,25 @@ ACTIVE_MASK, SYNC_WARP = PREFIX + "active_mask", PREFIX + "sync_warp"
 BALLOT, READ_LANE = PREFIX + "ballot", PREFIX + "read_lane"
 PRINTF, BAD_CALL = PREFIX + "printf", PREFIX + "bad_call"
 VARIABLE, SHARED_MEMORY = PREFIX + "variable", PREFIX + "shared_memory"
+SCRATCH = PREFIX + "scratch"
 CLOCK, GRID_COUNTER = PREFIX + "clock", PREFIX + "grid_counter"
 NANOSECONDS, DYNAMIC_SHARED_BYTES = PREFIX + "nanoseconds", PREFIX + "dynamic_shared_bytes"
 MULTIPROCESSOR, MULTIPROCESSORS = PREFIX + "multiprocessor", PREFIX + "multiprocessors"
+# A gang is the threads that share a vector. Its lanes form rows; a column is a place in a row.
+GANG, ROW, COLUMN = PREFIX + "gang", PREFIX + "row", PREFIX + "column"
 
 BARRIERS = frozenset({BARRIER, BARRIER_COUNT})
+CLOCKS = frozenset({CLOCK, NANOSECONDS})
 FENCES = frozenset(f"{PREFIX}fence_{scope}" for scope in ("block", "device", "system"))
 MASKED_WARP_OPERATIONS = frozenset({SYNC_WARP, BALLOT, READ_LANE})
 WARP_OPERATIONS = MASKED_WARP_OPERATIONS | {ACTIVE_MASK}
 FAILURES = frozenset({PREFIX + "trap", PREFIX + "assert_failed", BAD_CALL})
 SPACE_TESTS = frozenset({PREFIX + "is_shared", PREFIX + "is_private"})
 BLOCK_CONSTANTS = frozenset(
-    {*BLOCK, *BLOCK_SIZE, *GRID_SIZE, VARIABLE, SHARED_MEMORY, GRID_COUNTER}
+    {*BLOCK, *BLOCK_SIZE, *GRID_SIZE, VARIABLE, SHARED_MEMORY, SCRATCH, GRID_COUNTER}
     | {DYNAMIC_SHARED_BYTES, MULTIPROCESSOR, MULTIPROCESSORS}
 )
-THREAD_CONSTANTS = frozenset({*THREAD, LANE})
+THREAD_CONSTANTS = frozenset({*THREAD, LANE, GANG, ROW, COLUMN})
 
 _PURE = ["nounwind", "willreturn", "nosync", "speculatable", "memory(none)"]
 _EXCHANGE = ["nounwind", "convergent", "nocallback", "memory(inaccessiblemem: readwrite)"]

@@ -64,6 +64,15 @@ def replace_symbols(module: Module, function: Function, values: Mapping[str, Val
                         user.operands[index] = build(builder, operand)
 
 
+def lowest_bit(number: int) -> int:
+    """The largest power of two that divides a number; for zero, one that dwarfs any other."""
+    return number & -number or 1 << 62
+
+
+def alignment_at(alignment: int, offset: int) -> int:
+    return min(alignment, lowest_bit(offset))
+
+
 def origins(pointer: Value) -> set[Value]:
     """The values that a pointer is an offset from."""
     found, seen, pending = set(), set(), [pointer]
@@ -161,8 +170,10 @@ def remove_unreachable_blocks(function: Function) -> None:
             phi.set_incoming([pair for pair in phi.incoming() if pair[1] in live])
 
 
-def demote(module: Module, function: Function, values: Iterable[Instruction]) -> None:
-    """Keeps values in stack slots, so that control flow can be rewired freely around them.
+def demote(
+    module: Module, function: Function, values: Iterable[Instruction]
+) -> dict[Value, Instruction]:
+    """Keeps values in the stack slots returned, so that control flow can be rewired around them.
 
     A phi disappears into stores on its incoming edges. LLVM's SROA restores SSA form afterwards.
     """
@@ -204,6 +215,7 @@ def demote(module: Module, function: Function, values: Iterable[Instruction]) ->
             if instruction in slots:
                 local[instruction] = instruction
                 builder.store(instruction, slots[instruction])
+    return slots
 
 
 def values_crossing_blocks(function: Function, among: Iterable[Block]) -> list[Instruction]:
@@ -240,6 +252,18 @@ def funnel(function: Function, sources: list[Block], target: Block, name: str) -
     for source in sources:
         source.retarget(target, middle)
     return middle
+
+
+def split_after(function: Function, block: Block, instruction: Instruction, name: str) -> Block:
+    """Moves all that follows an instruction into a new block, and jumps there."""
+    cut = block.instructions.index(instruction) + 1
+    rest = function.add_block(name)
+    rest.instructions = block.instructions[cut:]
+    block.instructions[cut:] = [Instruction("br", VOID, blocks=[rest])]
+    for successor in rest.successors:
+        for phi in successor.phis:
+            phi.blocks = [rest if source is block else source for source in phi.blocks]
+    return rest
 
 
 def closure(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:

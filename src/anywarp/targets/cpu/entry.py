@@ -11,9 +11,7 @@ from anywarp.ir.types import I1, I8, PTR
 from anywarp.ir.values import Argument, Value
 from anywarp.passes.arguments import argument_layout
 from anywarp.passes.base import Pass, record_fact, the_kernel
-from anywarp.passes.primitives import PREFIX, SHARED_MEMORY
-
-SCRATCH = PREFIX + "scratch"
+from anywarp.passes.primitives import PREFIX, SCRATCH, SHARED_MEMORY
 
 
 def _frame_bytes(function: Function) -> int:
@@ -33,7 +31,7 @@ class BuildEntry(Pass):
         takers = {
             name
             for name, each in module.functions.items()
-            if each.is_defined or name.startswith(PREFIX)
+            if name.startswith(PREFIX) or (each.is_defined and not each.attribute("anywarp-helper"))
         }
         for name in takers:
             function = module.functions[name]
@@ -50,7 +48,7 @@ class BuildEntry(Pass):
         buffer = Argument(PTR, "arguments", ("noalias", "readonly"))
         memories = {
             SHARED_MEMORY: Argument(PTR, "shared", ("align 64",)),
-            SCRATCH: Argument(PTR, "scratch", ("align 64",)),
+            SCRATCH: Argument(PTR, "scratch", ("noalias", "align 64")),
         }
         values: dict[Value, Value] = {
             call: memories[call.callee_name] for call in kernel.calls(*memories)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from anywarp.ir import llvm
 from anywarp.ir.module import Module
+from anywarp.ir.parser import parse
+from anywarp.ir.printer import to_text
 from anywarp.passes.base import Runner, facts_of, the_kernel
 from anywarp.passes.narrow_floats import WidenNarrowFloats
 from anywarp.passes.reducible import MakeReducible
@@ -14,6 +16,8 @@ from anywarp.targets.cpu.flat_memory import FlattenMemory
 from anywarp.targets.cpu.machine_code import Retarget, optimized, shared_object
 from anywarp.targets.cpu.processor import choose_processor
 from anywarp.targets.cpu.suspension import InsertSuspensions
+from anywarp.targets.cpu.vector.obstacles import NeedsThreads
+from anywarp.targets.cpu.vector.pipeline import vectorize
 
 
 class ThreadTarget(Target):
@@ -48,3 +52,14 @@ class ThreadTarget(Target):
 
 class VectorTarget(ThreadTarget):
     """cpu: the code of one block, with a SIMD lane for each thread."""
+
+    def _lower(self, module: Module, variant: Specialization, runner: Runner) -> dict[str, str]:
+        one_thread = to_text(module)
+        try:
+            layout = vectorize(module, variant.block, self.processor, runner)
+        except NeedsThreads as reason:
+            module.become(parse(one_thread))
+            facts = super()._lower(module, variant, runner)
+            return facts | {"summary": f"{facts['summary']} because {reason}"}
+        rows = f" in {layout.rows} rows" if layout.rows > 1 else ""
+        return {"summary": f"runs on vectors of {layout.width} lanes{rows}"}

@@ -29,6 +29,13 @@ class Processor:
     def vector_bytes(self) -> int:
         return 64 if self.has("avx512bw") else 32 if self.has("avx2") else 16
 
+    def masks_accesses(self, element_bytes: int) -> bool:
+        """Whether a vector load or store can leave out some lanes."""
+        return self.has("avx512bw") or (self.has("avx2") and element_bytes >= 4)
+
+    def gathers(self, element_bytes: int) -> bool:
+        return self.has("avx512bw") and element_bytes >= 4
+
     @property
     def machine(self) -> llvm.Machine:
         abi = "lp64d" if self.architecture == "riscv64" else ""

@@ -1,0 +1,240 @@
+"""Turns the code of a gang into the code of a block.
+
+Each gang in turn runs up to its next barrier, and notes where it stopped. The values that it will
+need afterwards wait in its frame, unless they are cheaper to compute again.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+from anywarp.ir.builder import Builder, inserting
+from anywarp.ir.cfg import predecessors, reachable
+from anywarp.ir.module import Function, Module
+from anywarp.ir.types import I1, I32, I64, PTR, Vector, align_up
+from anywarp.ir.values import (
+    DIVISION_OPS,
+    FALSE,
+    TRUE,
+    Argument,
+    Block,
+    Instruction,
+    Value,
+    integer,
+)
+from anywarp.passes.base import facts_of, record_fact, the_kernel
+from anywarp.passes.divergent_barriers import cut_at_barriers
+from anywarp.passes.optimize import restore_ssa
+from anywarp.passes.primitives import BARRIERS, GANG, SCRATCH
+from anywarp.passes.utilities import demote, is_pure, origins, remove_dead_code
+from anywarp.targets.cpu.vector.layout import Layout
+
+_FINISHED, _CACHE_LINE = -1, 64
+_MOST_REDONE, _VECTOR_COST = 24, 3
+
+
+def _live_at(kernel: Function, resumes: list[Block]) -> dict[Block, list[Instruction]]:
+    """The values that are needed on entry to each of these blocks."""
+    owners, sources = kernel.owners(), predecessors(kernel)
+    wanted: defaultdict[Value, list[Block]] = defaultdict(list)
+    for block in kernel.blocks:
+        for user in block.instructions:
+            for index, operand in enumerate(user.operands):
+                place = user.blocks[index] if user.op == "phi" else block
+                if owners.get(operand, place) is not place:
+                    wanted[operand].append(place)
+    live: dict[Block, list[Instruction]] = {block: [] for block in resumes}
+    for value, places in wanted.items():
+        assert isinstance(value, Instruction)
+        if value.op != "alloca":
+            home = owners[value]
+            span = reachable(places, lambda block: [b for b in sources[block] if b is not home])  # noqa: B023
+            for block in span & live.keys():
+                live[block].append(value)
+    return live
+
+
+def _recompute_cheap_values(module: Module, kernel: Function, crossing: set[Instruction]) -> None:
+    """Copies their computation to each block that uses them."""
+
+    def is_light(each: Instruction) -> bool:
+        if each.op == "load" and not each.flags:
+            return all(isinstance(o, Argument) and o.by_value for o in origins(each.address))
+        return is_pure(module, each) and each.op not in (*DIVISION_OPS, "fdiv")
+
+    @cache
+    def recipe(value: Value) -> tuple[int, frozenset[Value]] | None:
+        """The cost of computing a value again, and the at most one scalar that must be kept."""
+        if not isinstance(value, Instruction):
+            return 0, frozenset()
+        if not is_light(value):
+            return None
+        cost, kept = _VECTOR_COST if isinstance(value.type, Vector) else 1, frozenset[Value]()
+        for operand in value.operands:
+            more, others = recipe(operand) or (0, frozenset({operand}))
+            cost, kept = cost + more, kept | others
+        is_cheap = cost <= _MOST_REDONE and len(kept) <= 1
+        return (cost, kept) if is_cheap and not any(k.type.members for k in kept) else None
+
+    def redo(value: Value, block: Block, copies: dict[Value, Value]) -> Value:
+        if isinstance(value, Instruction) and value not in copies and recipe(value):
+            copies[value] = copy = value.copy([redo(v, block, copies) for v in value.operands])
+            block.instructions.append(copy)
+        return copies.get(value, value)
+
+    for each in kernel.instructions():
+        recipe(each)
+    for block in kernel.blocks:
+        originals, block.instructions, copies = block.instructions, [], dict[Value, Value]()
+        foreign = crossing.difference(originals)
+        for user in originals:
+            for phi in [p for to in user.blocks for p in to.phis] if user is originals[-1] else ():
+                for index, value in enumerate(phi.operands):
+                    if phi.blocks[index] is block and value in foreign:
+                        phi.operands[index] = redo(value, block, copies)
+            if user.op != "phi":
+                user.operands = [
+                    redo(v, block, copies) if v in foreign else v for v in user.operands
+                ]
+            block.instructions.append(user)
+    remove_dead_code(module, kernel)
+
+
+def _replace_calls(kernel: Function, replacements: dict[Value, Value]) -> None:
+    kernel.replace_uses(replacements)
+    for block in kernel.blocks:
+        block.instructions = [each for each in block.instructions if each not in replacements]
+
+
+def _new_entry(module: Module, kernel: Function) -> Builder:
+    first = kernel.entry
+    kernel.blocks.insert(0, Block("block", [e for e in first.instructions if e.op == "alloca"]))
+    first.instructions = [each for each in first.instructions if each.op != "alloca"]
+    return Builder(module, kernel, kernel.entry)
+
+
+@dataclass(frozen=True)
+class LoopOverGangs(Layout):
+    name = "loop-over-gangs"
+
+    def apply(self, module: Module) -> None:
+        kernel = the_kernel(module)
+        barriers = kernel.calls(*BARRIERS)
+        if self.most_gangs == 1:
+            nothing = integer(I32, 0)
+            calls = (*barriers, *kernel.calls(GANG))
+            _replace_calls(kernel, {call: (*call.operands, nothing)[0] for call in calls})
+        elif barriers:
+            restore_ssa(module)
+            self._run_in_rounds(module, the_kernel(module))
+        else:
+            self._run_in_turn(module, kernel)
+
+    def _run_in_turn(self, module: Module, kernel: Function) -> None:
+        first, ends = kernel.entry, [b for b in kernel.blocks if b.terminator.op == "ret"]
+        builder, after = _new_entry(module, kernel), Block("gang.done")
+        with builder.counting(self.gangs(builder)) as gang:
+            builder.jump(first)
+            builder.place(after)
+        builder.ret()
+        for block in ends:
+            builder.block = block
+            block.instructions.pop()
+            builder.jump(after)
+        _replace_calls(kernel, dict.fromkeys(kernel.calls(GANG), gang))
+
+    def _run_in_rounds(self, module: Module, kernel: Function) -> None:
+        remove_dead_code(module, kernel)
+        cuts = cut_at_barriers(kernel)
+        first, ends = kernel.entry, [b for b in kernel.blocks if b.terminator.op == "ret"]
+        builder = _new_entry(module, kernel)
+        votes, total = builder.variable(I32), builder.variable(I32)
+        for counter_slot in (votes, total):
+            builder.store(integer(I32, 0), counter_slot)
+        builder.jump(first)
+        for before, call, after in cuts:
+            with inserting(module, kernel, before, -1) as counter:
+                for count in call.operands:
+                    counter.store(counter.add(counter.load(I32, votes), count), votes)
+            after.instructions[0] = Instruction("load", I32, [total])
+            if call.operands:
+                kernel.replace_uses({call: after.instructions[0]})
+        resumes = [after for _, _, after in cuts]
+        crossing = {value for values in _live_at(kernel, resumes).values() for value in values}
+        _recompute_cheap_values(module, kernel, crossing)
+        live = _live_at(kernel, resumes)
+        changed = self._changed_before(kernel, [before for before, _, _ in cuts], set(resumes))
+        kept = list(dict.fromkeys(value for values in live.values() for value in values))
+        slots = demote(module, kernel, kept)
+        places, frame_bytes = {}, I32.size
+        for value in sorted(kept, key=lambda each: each.type.size):
+            places[value] = align_up(frame_bytes, min(value.type.size, _CACHE_LINE))
+            frame_bytes = places[value] + value.type.size
+        frame_bytes = align_up(frame_bytes, _CACHE_LINE)
+        private_bytes = int(facts_of(kernel).get("scratch_bytes", 0))
+        record_fact(kernel, "scratch_bytes", private_bytes + frame_bytes * self.most_gangs)
+
+        builder.block.instructions.pop()
+        gangs, frames = (
+            self.gangs(builder),
+            builder.offset(builder.call(SCRATCH, PTR), private_bytes),
+        )
+
+        def frame_of(gang: Value) -> Value:
+            return builder.offset(frames, builder.mul(builder.resize(gang, I64), frame_bytes))
+
+        with builder.counting(gangs) as gang:
+            builder.store(integer(I32, 0), frame_of(gang))
+        round_, stopped, done = Block("round"), Block("gang.stopped"), Block("block.done")
+        waiting = builder.variable(I1)
+        builder.jump(round_)
+        builder.place(round_)
+        builder.store(FALSE, waiting)
+        builder.store(integer(I32, 0), votes)
+        with builder.counting(gangs) as gang:
+            frame = frame_of(gang)
+            cases = dict(enumerate([first, *resumes]))
+            builder.switch(builder.load(I32, frame), stopped, cases)
+            builder.place(stopped)
+        builder.store(builder.load(I32, votes), total)
+        builder.branch(builder.load(I1, waiting), round_, done)
+        builder.place(done)
+        builder.ret()
+
+        def stop(block: Block, state: int) -> None:
+            builder.block = block
+            block.instructions.pop()
+            builder.store(integer(I32, state), frame)
+
+        for block in ends:
+            stop(block, _FINISHED)
+            builder.jump(stopped)
+        for number, (before, _, after) in enumerate(cuts, 1):
+            stop(before, number)
+            builder.store(TRUE, waiting)
+            for value in live[after]:
+                if value in changed[before]:
+                    saved = builder.load(value.type, slots[value])
+                    builder.store(saved, builder.offset(frame, places[value]), 1)
+            builder.jump(stopped)
+            with inserting(module, kernel, after, 0) as restorer:
+                for value in live[after]:
+                    saved = restorer.load(value.type, restorer.offset(frame, places[value]), 1)
+                    restorer.store(saved, slots[value])
+        _replace_calls(kernel, dict.fromkeys(kernel.calls(GANG), gang))
+
+    def _changed_before(
+        self, kernel: Function, stops: list[Block], resumes: set[Block]
+    ) -> dict[Block, set[Instruction]]:
+        """What may have been computed since the last barrier; the rest is in the frame already."""
+        sources = predecessors(kernel)
+        return {
+            stop: {
+                each
+                for block in reachable([stop], lambda b: () if b in resumes else sources[b])
+                for each in block.instructions
+            }
+            for stop in stops
+        }

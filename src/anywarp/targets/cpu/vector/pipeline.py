@@ -1,0 +1,44 @@
+"""From the code of a thread to the code of a block."""
+
+from __future__ import annotations
+
+from anywarp.ir.module import Module
+from anywarp.passes.base import Runner, the_kernel
+from anywarp.passes.block_moves import ExpandBlockMoves
+from anywarp.passes.divergence import Control
+from anywarp.passes.divergent_barriers import UniteBarriers, has_divergent_barrier
+from anywarp.passes.inductions import RebaseInductions
+from anywarp.passes.normal_control import NormalizeControl
+from anywarp.passes.reducible import MakeReducible
+from anywarp.passes.scalarize import Scalarize
+from anywarp.passes.shapes import Shapes
+from anywarp.passes.specialize import BlockShape
+from anywarp.targets.cpu.processor import Processor
+from anywarp.targets.cpu.vector import obstacles
+from anywarp.targets.cpu.vector.gangs import LoopOverGangs
+from anywarp.targets.cpu.vector.layout import Layout, PlaceThreads
+from anywarp.targets.cpu.vector.planning import choose_layout
+from anywarp.targets.cpu.vector.private_memory import PlacePrivateMemory
+from anywarp.targets.cpu.vector.widen import Widen
+
+
+def vectorize(
+    module: Module, block: BlockShape | None, processor: Processor, runner: Runner
+) -> Layout:
+    """Raises NeedsThreads, leaving the module in pieces, if that would not be faithful."""
+    obstacles.refuse_any(module, obstacles.in_structure(module))
+    runner.run(module, [Scalarize(), ExpandBlockMoves(), NormalizeControl(), RebaseInductions()])
+    layout = choose_layout(module, block, processor)
+    options = layout.as_options()
+    runner.run(module, [PlaceThreads(*options)])
+    kernel = the_kernel(module)
+    control = Control(kernel)
+    Shapes(module, kernel, control, layout.rows, layout.columns)
+    obstacles.refuse_any(module, obstacles.in_meetings(control))
+    if has_divergent_barrier(module, control):
+        obstacles.refuse_any(module, obstacles.in_united_barriers(kernel, control))
+        runner.run(module, [UniteBarriers(), MakeReducible(), NormalizeControl()])
+    runner.run(
+        module, [PlacePrivateMemory(*options), Widen(*options, processor), LoopOverGangs(*options)]
+    )
+    return layout
