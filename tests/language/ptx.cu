@@ -47,6 +47,17 @@ __global__ void operandsOfEveryType(double* memory) {
   CHECK(warp == threadIdx.x / 32 && bytes == 48 && unit < units);
 }
 
+#define READ_LANE(to) asm volatile("mov.u32 %0, %laneid;" : "=r"(to))
+
+__global__ void percentSignsMayBeSingle() {
+  unsigned lane, below;
+  READ_LANE(lane);
+  asm("{ .reg .u32 %r0;"  // A register, not an operand.
+      "mov.u32 %r0, %lanemask_lt; popc.b32 %0, %r0; }"
+      : "=r"(below));
+  CHECK(lane == threadIdx.x % 32 && below == lane);
+}
+
 __device__ __noinline__ void leaveIf(bool condition) {
   if (condition) asm volatile("exit;");
 }
@@ -90,6 +101,7 @@ int main() {
   carriesCrossCalls<<<1, 8>>>(4);
   registersCrossStatements<<<1, 8>>>();
   operandsOfEveryType<<<4, 64, 48>>>((double*)64);
+  percentSignsMayBeSingle<<<1, 40>>>();
   exitsCountAsArrived<<<1, 64>>>();
   warpsHandOver<<<3, 96>>>();
   blocksTakeTurns<<<3, 1>>>();

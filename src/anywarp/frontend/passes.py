@@ -10,6 +10,7 @@ from pathlib import Path
 from anywarp import messages
 from anywarp.errors import AnywarpError, ToolFailedError
 from anywarp.frontend import clang, host_compiler
+from anywarp.frontend.asm_percent import mend_percent_signs
 from anywarp.frontend.options import Options
 
 _DIAGNOSTIC_START = re.compile(rb"^(?=\S.*?:\d+:\d+: (?:warning|error|fatal error): )", re.M)
@@ -43,7 +44,9 @@ def _drop_flags_of_gcc(passes: list[list[str]], options: Options, report: bytes)
 
 def run_passes(passes: list[list[str]], options: Options, folder: Path) -> None:
     status, report = _run_once(passes, options.verbose)
-    while status and _drop_flags_of_gcc(passes, options, report):
+    while status and (
+        _drop_flags_of_gcc(passes, options, report) or mend_percent_signs(passes, report, folder)
+    ):
         status, report = _run_once(passes, options.verbose)
     sys.stderr.buffer.write(report)
     sys.stderr.flush()

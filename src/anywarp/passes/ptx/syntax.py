@@ -170,7 +170,8 @@ def _statement(text: str, scope: Scope) -> Statement:
 
 
 def parse(source: str) -> Listing:
-    source = re.sub(r"\$\{(\d+)(:\w+)?\}", r"$\1", source.replace("${:uid}", "_"))
+    # Clang takes a register such as %p1 for operand 1 with the modifier p.
+    source = re.sub(r"\$\{(\d+):(\w)\}", r"%\2\1", source.replace("${:uid}", "_"))
     listing, scope = Listing(), Scope()
     for piece in _PIECE.finditer(_COMMENT.sub(" ", source).strip()):
         mark, label, text = piece[1], piece[2], " ".join((piece[3] or "").split())
