@@ -79,6 +79,14 @@ def test_a_kernel_that_cannot_be_compiled_is_named_and_spares_the_others(run_sou
     assert "lacking(int*)" in undefined and "program.cu:3: elsewhere(int)" in undefined
 
 
+def test_a_struct_among_variable_arguments_is_refused(tmp_path):
+    text = """#include <cstdarg>
+    __device__ int last(int n, ...) { va_list v; va_start(v, n); return va_arg(v, int2).y; }
+    __global__ void k(int* x) { *x = last(1, int2{1, 2}); }"""
+    result = anywarp("emit", write_source(tmp_path, text))
+    assert f"{tmp_path}/program.cu:2: a struct in a variable argument list" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("kernel", "code", "said"),
     [

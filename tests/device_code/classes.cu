@@ -1,6 +1,8 @@
 // C++ as kernels use it: objects, inheritance, pointers to members, templates and lambdas.
+#include <cstdarg>
 #include <initializer_list>
 #include <new>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -138,7 +140,30 @@ __global__ void values() {
   CHECK(length == 4 - t % 2);
 }
 
+__device__ double sumList(const char* kinds, va_list list) {
+  double sum = 0;
+  for (; *kinds; kinds++) sum += *kinds == 'i' ? va_arg(list, int) : va_arg(list, double);
+  return sum;
+}
+__device__ double sumTwice(const char* kinds, ...) {
+  va_list list, again;
+  va_start(list, kinds);
+  va_copy(again, list);
+  double sum = sumList(kinds, list) + sumList(kinds, again);
+  va_end(list), va_end(again);
+  return sum;
+}
+
+__global__ void cLibrary() {
+  int t = threadIdx.x;
+  CHECK(sumTwice("idi", 'a', 0.5f, t) == 195 + 2 * t && sumTwice("") == 0);
+  std::string_view word = t & 1 ? "odd" : "even";
+  CHECK(word.size() == 4 - t % 2 && (word < "f") == !(t & 1));
+  CHECK(__nv_bswap32(t) == t << 24 && __nv_bswap64(t) >> 56 == t);
+}
+
 int main() {
+  RUN(cLibrary<<<1, 40>>>());
   RUN(pointersToMembers<<<2, 48>>>(3));
   Diamond* objects = zeroed<Diamond>(40);
   buildObjects<<<1, 40>>>((char*)objects);

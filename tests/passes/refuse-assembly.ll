@@ -1,5 +1,7 @@
+; PASS: inline-ptx
 ; PASS: refuse
-; ERROR: the inline assembly 'frobnicate;' is not supported
+; ERROR: frobnicate
+; ERROR: is not supported
 define void @odd() {
   call void asm sideeffect "frobnicate;", ""()
   ret void

@@ -16,6 +16,12 @@ def _field(node: str, name: str) -> str | None:
     return found[1] if found else None
 
 
+def _path(file: str) -> str:
+    """Clang splits a path wherever it parts from the working folder's."""
+    parts = ((_field(file, name) or "")[1:-1] for name in ("directory", "filename"))
+    return os.path.join(*(os.fsdecode(unescape(part)) for part in parts))
+
+
 def source_location(module: Module, instruction: Instruction) -> str | None:
     """`file:line` of an instruction, seen from the user's code if it was inlined from ours."""
     key: str | None = instruction.metadata.get("!dbg")
@@ -23,9 +29,8 @@ def source_location(module: Module, instruction: Instruction) -> str | None:
     while key:
         node = module.metadata.get(key, "")
         scope = module.metadata.get(_field(node, "scope") or "", "")
-        name = _field(module.metadata.get(_field(scope, "file") or "", ""), "filename")
-        if name:
-            path, line = os.fsdecode(unescape(name[1:-1])), _field(node, "line")
+        if file := module.metadata.get(_field(scope, "file") or ""):
+            path, line = _path(file), _field(node, "line")
             location = f"{path}:{line}" if line not in (None, "0") else path
             if not any(part in path for part in _OWN_FILES):
                 break

@@ -16,6 +16,7 @@ from anywarp.passes.library_calls import CallLibrary
 from anywarp.passes.ptx import LowerInlinePtx
 from anywarp.passes.specialize import define_target
 from anywarp.passes.variables import ExternalizeVariables
+from anywarp.passes.variadics import PackVariadics
 from anywarp.targets.base import Capabilities
 
 
@@ -40,7 +41,7 @@ def _link(bundles: Sequence[Bundle]) -> llvm.NativeModule:
 class Program:
     def __init__(self, bundles: Sequence[Bundle], runner: Runner) -> None:
         module = llvm.lift(_link(bundles))
-        runner.run(module, [NumberFunctions(), CallLibrary()])
+        runner.run(module, [PackVariadics(), NumberFunctions(), CallLibrary()])
         self.kernel_names = [kernel.name for kernel in module.kernels()]
         self.description = describe(module)
         runner.run(module, [ExternalizeVariables(), LowerInlinePtx()])

@@ -28,8 +28,6 @@ def _unsupported(module: Module, instruction: Instruction, runs_ptx: bool) -> st
         return bytes.fromhex(construct).decode()
     if name.startswith("llvm.nvvm.") and not runs_ptx:
         return f"the built-in {name.removeprefix('llvm.')}"
-    if name.startswith("llvm.va_"):
-        return "a variable argument list in device code"
     if instruction.op == "alloca" and instruction.operands:
         return "a private array whose size is not a constant"
     types = (instruction.type, *(operand.type for operand in instruction.operands))

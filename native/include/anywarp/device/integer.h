@@ -12,6 +12,12 @@ ANYWARP_DEVICE unsigned long long __brevll(unsigned long long x) {
   return __builtin_bitreverse64(x);
 }
 
+ANYWARP_ANYWHERE unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+ANYWARP_ANYWHERE unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+ANYWARP_ANYWHERE unsigned long long __nv_bswap64(unsigned long long x) {
+  return __builtin_bswap64(x);
+}
+
 ANYWARP_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
   unsigned result = 0;
 #pragma unroll
