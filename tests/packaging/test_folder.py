@@ -112,6 +112,70 @@ def test_operations_that_some_processors_lack(tmp_path):
         assert succeeded(run_bare(tmp_path / "processors", ANYWARP_CPU=level)) == "ok\n"
 
 
+@pytest.mark.slow
+def test_takes_linked_and_opened_libraries_along(tmp_path):
+    (work := tmp_path / "work").mkdir()
+    library = """
+    __device__ int NAME(int);
+    static __global__ void apply(int* x) { *x = NAME(*x); }
+    extern "C" void CALL(int* x) { apply<<<1, 1>>>(x); }
+    """
+    main = """
+    #include <dlfcn.h>
+    #include <cstdio>
+    extern "C" void linked(int*);
+    __global__ void start(int* x) { *x = 20; }
+    int main() {
+      int* x;
+      cudaMallocManaged(&x, 4);
+      start<<<1, 1>>>(x);
+      linked(x);
+      ((void (*)(int*))dlsym(dlopen("libopened.so", RTLD_NOW), "opened"))(x);
+      printf("%d ", cudaDeviceSynchronize());
+      printf("%d\\n", *x);
+    }
+    """
+    for name, formula in (("linked", "2 * x"), ("opened", "x + 2")):
+        definition = f"__device__ int NAME(int x) {{ return {formula}; }}"
+        sources = [write_source(work, library, "a.cu"), write_source(work, definition, "b.cu")]
+        flags = ["-shared", "-rdc=true", f"-DNAME={name}Formula", f"-DCALL={name}"]
+        succeeded(nvcc(*flags, *sources, "-o", work / f"lib{name}.so"))
+    succeeded(nvcc(write_source(work, main), f"-L{work}", "-llinked", "-o", work / "main"))
+    succeeded(anywarp("package", work / "main", work / "libopened.so", "-o", tmp_path / "out"))
+    shutil.rmtree(work)
+    assert succeeded(run_bare(tmp_path / "out/main")) == "0 42\n"
+
+
+@pytest.mark.slow
+def test_separate_compilation_with_an_archive(tmp_path):
+    parts = {
+        "count.cu": "__managed__ int count = 40; __device__ int step() { return 1; }",
+        "bump.cu": """
+            extern __managed__ int count;
+            __device__ int step();
+            __global__ void bump() { atomicAdd(&count, step()); }
+        """,
+        "main.cu": """
+            extern __managed__ int count;
+            __global__ void bump();
+            int main() { bump<<<1, 2>>>(); cudaDeviceSynchronize(); printf("%d", count); }
+        """,
+    }
+    succeeded(nvcc("-dc", *(write_source(tmp_path, t, n) for n, t in parts.items()), cwd=tmp_path))
+    succeeded(nvcc("-lib", "count.o", "bump.o", "-o", "parts.a", cwd=tmp_path))
+    succeeded(anywarp("package", "main.o", "parts.a", "-o", "out", cwd=tmp_path))
+    assert succeeded(run_bare(tmp_path / "out/main")) == "42"
+
+
+def test_one_folder_holds_code_for_gpus_too(program, tmp_path):
+    succeeded(anywarp("package", program, "--for", "cpu,nvidia", "-o", tmp_path))
+    for card in ("sm_70", "sm_80"):
+        (kernel,) = tmp_path.glob(f"anywarp-kernels/nvidia/{card}/*")
+        assert f".target {card}".encode() in kernel.read_bytes()
+    for settings in ({}, {"ANYWARP_DEVICE": "cpu"}):
+        assert succeeded(run_bare(tmp_path / "shapes", **settings)) == "ok\n"
+
+
 def test_a_kernel_that_does_not_compile(tmp_path):
     text = """
     #include <cstdio>
@@ -146,15 +210,17 @@ def test_a_kernel_that_does_not_compile(tmp_path):
         (["shapes", "--host-target", "mips-linux-gnu"], "unknown host target"),
         (["shapes", "--host-target", "riscv64-linux-gnu"], "was not built for riscv64"),
         (["shapes", "shapes"], "already gets a file named shapes"),
+        (["-c", "source.cu"], "writes only the folder"),
         ([], "no program to package"),
     ],
 )
 def test_bad_input_writes_nothing(program, tmp_path, words, message):
     shutil.copy(program, tmp_path)
     (tmp_path / "text").write_text("#!/bin/sh\n")
+    (tmp_path / "source.cu").touch()
     (tmp_path / "cut").write_bytes(program.read_bytes()[:5000])
     assert message in one_error(anywarp("package", *words, "-o", "out", cwd=tmp_path))
-    assert sorted(os.listdir(tmp_path)) == ["cut", "shapes", "text"]
+    assert sorted(os.listdir(tmp_path)) == ["cut", "shapes", "source.cu", "text"]
 
 
 def test_keeps_an_existing_folder(program, tmp_path):

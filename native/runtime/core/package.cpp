@@ -90,6 +90,11 @@ bool hasTarget(std::string_view target) {
   return std::any_of(codes.begin(), codes.end(), [&](auto& code) { return code.target == target; });
 }
 
+bool hasCodeFor(const Record& target) {
+  const std::vector<Code>& codes = contents().codes;
+  return std::any_of(codes.begin(), codes.end(), [&](auto& code) { return suits(code, target); });
+}
+
 Artifact find(const Record& request, const std::string& subject) {
   const std::string& kind = request.text("request");
   if (kind != "describe" && kind != "compile")

@@ -15,6 +15,9 @@ bool isPackaged();
 // Whether the folder was packaged for that kind of device.
 bool hasTarget(std::string_view target);
 
+// Whether it holds code for the very processor that Device::target() describes.
+bool hasCodeFor(const Record& target);
+
 // What stage 2 answered to `request` when the folder was made; its facts hold any "error".
 // Throws Error, having reported `subject` and the reason.
 Artifact find(const Record& request, const std::string& subject);

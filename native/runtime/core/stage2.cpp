@@ -98,8 +98,6 @@ void failOnError(const Record& reply, const std::string& subject) {
 
 bool canCompile() { return !package::isPackaged(); }
 
-bool canTarget(std::string_view target) { return canCompile() || package::hasTarget(target); }
-
 Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::string& subject) {
   addProgram(request, bundles);
   if (!canCompile()) {

@@ -11,9 +11,6 @@ namespace anywarp::stage2 {
 // False in a folder made by `anywarp package`, which holds only the any-shape code of each kernel.
 bool canCompile();
 
-// False in a packaged folder that holds no code for that kind of device.
-bool canTarget(std::string_view target);
-
 // Answers `request` about the program made of `bundles`. On failure it reports `subject`
 // followed by the reason.
 Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::string& subject);

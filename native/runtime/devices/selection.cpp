@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "core/device.h"
-#include "core/stage2.h"
+#include "core/package.h"
 #include "core/status.h"
 #include "devices/cpu/cpu_device.h"
 #include "devices/nvidia/nvidia_device.h"
@@ -57,6 +57,18 @@ Devices openNamed(const std::string& selector) {
   throw std::runtime_error("this release has the devices " + known);
 }
 
+Devices openPackaged(const Kind& kind) {
+  if (!package::hasTarget(kind.name)) throw std::runtime_error("the package has no code for one");
+  Devices kept;
+  for (auto& device : kind.open())
+    if (package::hasCodeFor(device->target())) kept.push_back(std::move(device));
+  if (kept.empty()) {
+    warn(std::string("the package has no code that suits this machine's ") + kind.name + " device");
+    throw std::runtime_error("the package's code is for other models");
+  }
+  return kept;
+}
+
 }  // namespace
 
 Devices openSelectedDevices() {
@@ -70,14 +82,14 @@ Devices openSelectedDevices() {
   }
   for (const Kind& kind : kKinds) {
     try {
-      if (kind.automatic && stage2::canTarget(kind.name)) return kind.open();
+      if (kind.automatic) return package::isPackaged() ? openPackaged(kind) : kind.open();
     } catch (const std::runtime_error& error) {
       std::string reason = std::string("no ") + kind.name + " device: " + error.what();
       auto* known = dynamic_cast<const DeviceUnavailable*>(&error);
       known && known->seemsPresent ? warn(reason) : debug(1, reason);
     }
   }
-  fail(cudaErrorNoDevice, stage2::canCompile()
+  fail(cudaErrorNoDevice, !package::isPackaged()
                               ? "no device works on this machine"
                               : "this machine has no device that the program was packaged for");
 }

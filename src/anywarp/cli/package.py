@@ -13,6 +13,7 @@ from anywarp.errors import AnywarpError
 from anywarp.frontend import elf
 from anywarp.frontend.cross import HOST_TARGETS, Toolchain
 from anywarp.frontend.driver import drive
+from anywarp.frontend.options import Goal
 from anywarp.packaging.binaries import Binary, gather
 from anywarp.packaging.folder import check_output, choose_codes, write_folder
 from anywarp.targets import TARGETS
@@ -43,12 +44,12 @@ def _build(words: list[str], host_target: str, spare: Path) -> list[Path]:
     """The program, and the shared libraries that it was linked with by their paths."""
     options = read_flags(words)
     given = [each for each in options.inputs if isinstance(each, Path)]
-    if not (files := [*(each.path for each in options.sources), *given]):
+    if not options.files:
         raise AnywarpError("no input files")
-    if options.compile_only or options.output:
+    if options.goal is not Goal.PROGRAM or options.dry_run or options.output:
         raise AnywarpError("`anywarp package` links, and writes only the folder that -o names")
     options.host_target, options.optimization = host_target, options.optimization or "2"
-    options.output = Path(tempfile.mkdtemp(dir=spare), files[0].stem)
+    options.output = Path(tempfile.mkdtemp(dir=spare), options.files[0].stem)
     drive(options)
     return [options.output, *(each for each in given if ".so" in each.suffixes)]
 

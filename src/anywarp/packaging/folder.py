@@ -16,7 +16,7 @@ from anywarp.targets import find_target
 from anywarp.targets.cpu.processor import levels_of
 
 # What a target's name alone stands for, where that is not simply the target's default.
-_MODELS = {"nvidia": ["sm_80"], "amd": ["gfx90a", "gfx942", "gfx1100"]}
+_MODELS = {"nvidia": ["sm_70", "sm_80"], "amd": ["gfx90a", "gfx942", "gfx1100"]}
 # Without fused multiply-add, this level gains too little over the baseline.
 _ONLY_IF_NAMED = "x86-64-v2"
 _ON_EVERY_SYSTEM = "libc libm libdl librt libpthread libutil libgcc_s libstdc++".split()
