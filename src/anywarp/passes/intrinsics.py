@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from anywarp.ir.builder import Builder
 from anywarp.ir.types import Struct, Type, Vector, scalar_of
@@ -20,6 +21,7 @@ _WITH_OPTION = ("abs", "ctlz", "cttz", "is.fpclass")
 _OVERLOAD = re.compile(r"\.(?:v\d+)?((?:i|f|bf|p)\d+)(?=\.|$)")
 
 
+@cache
 def stem_of(name: str) -> str:
     """`fma` for `llvm.fma.f32`; empty for anything but an intrinsic."""
     return _OVERLOAD.sub("", name[5:]) if name.startswith("llvm.") else ""
@@ -46,5 +48,4 @@ def call_like(
     name = _OVERLOAD.sub(rf".v{count}\1" if count else r".\1", call.callee_name)
     result = builder.call(name, _resized(call.type, count), *operands)
     result.flags = call.flags
-    builder.module.functions[name].attributes = ["nounwind", "memory(none)"]
     return result

@@ -21,6 +21,7 @@ from anywarp.ir.values import (
     Value,
     undefined,
 )
+from anywarp.passes.intrinsics import is_elementwise
 from anywarp.passes.primitives import BLOCK_CONSTANTS, SHARED_MEMORY, THREAD_CONSTANTS, VARIABLE
 
 HINT_INTRINSICS = (
@@ -135,7 +136,7 @@ def is_pure(module: Module, instruction: Instruction) -> bool:
     if instruction.op != "call":
         return instruction.op in PURE_OPS
     name = instruction.callee_name
-    if name in BLOCK_CONSTANTS or name in THREAD_CONSTANTS:
+    if name in BLOCK_CONSTANTS or name in THREAD_CONSTANTS or is_elementwise(name):
         return True
     callee = module.functions.get(name)
     return callee is not None and name.startswith("llvm.") and "memory(none)" in callee.attributes

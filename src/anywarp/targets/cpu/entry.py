@@ -19,23 +19,27 @@ def _frame_bytes(function: Function) -> int:
     return sum(each.element.size + each.align for each in slots if each.element)
 
 
+def _own_functions(module: Module) -> list[Function]:
+    """The program's functions, without the helpers that passes have added."""
+    return [each for each in module.definitions() if not each.attribute("anywarp-helper")]
+
+
 @dataclass(frozen=True)
 class BuildEntry(Pass):
     name = "entry"
+    # Whether one call runs all the threads that touch the block's memory.
+    whole_block: bool = False
 
     def apply(self, module: Module) -> None:
         kernel = the_kernel(module)
-        record_fact(kernel, "recursive", len(module.definitions()) > 1)
+        record_fact(kernel, "recursive", len(_own_functions(module)) > 1)
         record_fact(kernel, "frame_bytes", sum(map(_frame_bytes, module.definitions())))
         self._unpack_arguments(module, kernel)
-        takers = {
-            name
-            for name, each in module.functions.items()
-            if name.startswith(PREFIX) or (each.is_defined and not each.attribute("anywarp-helper"))
-        }
+        takers = {name for name in module.functions if name.startswith(PREFIX)}
+        takers |= {each.name for each in _own_functions(module)}
         for name in takers:
             function = module.functions[name]
-            function.arguments.insert(0, Argument(PTR, "state"))
+            function.arguments.insert(0, Argument(PTR, "state", self._sole_access(module)))
             # What the function was known not to touch now includes the state.
             function.attributes = [a for a in function.attributes if a.startswith('"anywarp-')]
             for call in function.instructions():
@@ -44,10 +48,13 @@ class BuildEntry(Pass):
                     attributes = ("", *call.site.argument_attributes)
                     call.site = replace(call.site, argument_attributes=attributes, suffix="")
 
+    def _sole_access(self, module: Module) -> tuple[str, ...]:
+        return ("noalias",) if self.whole_block and len(_own_functions(module)) == 1 else ()
+
     def _unpack_arguments(self, module: Module, kernel: Function) -> None:
         buffer = Argument(PTR, "arguments", ("noalias", "readonly"))
         memories = {
-            SHARED_MEMORY: Argument(PTR, "shared", ("align 64",)),
+            SHARED_MEMORY: Argument(PTR, "shared", (*self._sole_access(module), "align 64")),
             SCRATCH: Argument(PTR, "scratch", ("noalias", "align 64")),
         }
         values: dict[Value, Value] = {

@@ -42,7 +42,7 @@ class ThreadTarget(Target):
         runner.run(module, [FlattenMemory(), MakeReducible()])
         facts = self._lower(module, variant, runner)
         kernel = the_kernel(module)
-        runner.run(module, [BuildEntry(), Retarget(self.processor)])
+        runner.run(module, [BuildEntry("per_thread" not in facts), Retarget(self.processor)])
         return optimized(module, self.processor, kernel.name, 2), facts_of(kernel) | facts
 
     def _lower(self, module: Module, variant: Specialization, runner: Runner) -> dict[str, str]:

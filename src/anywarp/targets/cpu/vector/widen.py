@@ -131,8 +131,14 @@ class _Widener:
         elif targets and self.shapes[condition := block.terminator.operands[0]].is_uniform:
             taken = lanes.scalar(condition)
             for target, holds in zip(targets, (taken, builder.negation(taken)), strict=True):
+                # Where lanes stay together, the last edge to pass its values is the one taken.
+                early = target not in self.control.joins
+                if early:
+                    self._pass_values(block, target, None)
                 with builder.when(holds):
-                    self._follow(block, target, lanes.mask)
+                    self._send(target, lanes.mask)
+                    if not early:
+                        self._pass_values(block, target, lanes.mask)
                 lanes.forget_recent()
         elif targets:
             taken = lanes.vector(condition)
@@ -140,11 +146,17 @@ class _Widener:
                 self._follow(block, target, lanes.where(holds))
 
     def _follow(self, source: Block, target: Block, mask: Value | None) -> None:
-        """Sends the lanes in `mask` along an edge."""
+        self._send(target, mask)
+        self._pass_values(source, target, mask)
+
+    def _send(self, target: Block, mask: Value | None) -> None:
         lanes, builder = self.lanes, self.builder
         if slot := self.arrivals.get(target):
             come: Value = TRUE if slot.element == I1 else mask or builder.splat(TRUE, lanes.width)
             builder.store(builder.binary("or", builder.load(come.type, slot), come), slot)
+
+    def _pass_values(self, source: Block, target: Block, mask: Value | None) -> None:
+        lanes, builder = self.lanes, self.builder
         for phi in target.phis:
             value, slots = phi.value_from(source), self.phi_slots[phi]
             if self.shapes[phi].is_exact:
