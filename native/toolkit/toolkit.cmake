@@ -5,6 +5,10 @@ set(toolkit ${PROJECT_BINARY_DIR}/toolkit)
 # so each is a linker script.
 set(aliases libcudart.so libcudart_static.a libcudadevrt.a libculibos.a libcuda.so libnvrtc.so
             libnvToolsExt.so libamdhip64.so libhiprtc.so libroctx64.so)
+# A project that names one of these for a single target would otherwise not configure at all, or
+# would hand our pointers to a vendor's library that happens to be installed.
+list(APPEND aliases libcublas.so libcufft.so libcurand.so libcusparse.so libcusolver.so
+     libhipblas.so libhipfft.so libhiprand.so libhipsparse.so libhipsolver.so)
 
 file(GLOB openmp_sources CONFIGURE_DEPENDS ${native}/openmp/*.cpp)
 add_library(anywarp_openmp STATIC ${openmp_sources})

@@ -33,6 +33,16 @@
 #define ANYWARP_DEVICE ANYWARP_INLINE __device__
 #define ANYWARP_ANYWHERE ANYWARP_INLINE __host__ __device__
 
+// What the driver writes in place of forms that only nvcc accepts.
+#ifdef __CUDA_ARCH__
+#define ANYWARP_INLINE_ON_DEVICE inline
+#else
+#define ANYWARP_INLINE_ON_DEVICE
+#endif
+#define ANYWARP_UNCONSTRUCTED_SHARED(name)                                            \
+  __shared__ __align__(alignof(name##_Type)) char name##_Bytes[sizeof(name##_Type)]; \
+  name##_Type& name = reinterpret_cast<name##_Type&>(name##_Bytes)
+
 #ifdef __cplusplus
 #define ANYWARP_DEFAULT(value) = value
 #else

@@ -15,7 +15,8 @@ CMAKE_PROBES = ("CMakeCUDACompilerId.cu", "CMakeHIPCompilerId.hip")
 # What Clang rejects by default, though nvcc's front end and g++ let it pass.
 _TOLERATED = (
     "c++11-narrowing vla-cxx-extension register reserved-user-defined-literal invalid-constexpr "
-    "missing-template-arg-list-after-template-kw deprecated-literal-operator unknown-cuda-version"
+    "missing-template-arg-list-after-template-kw deprecated-literal-operator unknown-cuda-version "
+    "return-mismatch"
 ).split()
 _OPENMP_VERSION = 202011
 
@@ -53,8 +54,10 @@ def _language_flags(source: Source, options: Options) -> list[str]:
         unit = ascii((source.path.absolute(), options.preprocessor)).encode()
         flags += ["-fgpu-rdc", "--no-offload-new-driver"]
         flags += [f"-cuid={hashlib.blake2b(unit, digest_size=8).hexdigest()}"]
+    if source.language is Language.CUDA:
+        flags.append("-Wnvcc-compat")
     header = "hip/hip_runtime.h" if source.language is Language.HIP else "cuda_runtime.h"
-    return [*flags, *_identity(source, options), "-include", str(installation.INCLUDE / header)]
+    return [*flags, *_identity(source, options), "-include", header]
 
 
 def _clang(source: Source, options: Options) -> list[str]:

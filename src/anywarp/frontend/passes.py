@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,13 +10,18 @@ from pathlib import Path
 
 from anywarp import messages
 from anywarp.errors import AnywarpError, ToolFailedError
-from anywarp.frontend import clang, host_compiler
-from anywarp.frontend.asm_percent import mend_percent_signs
+from anywarp.frontend import clang, dialect, host_compiler
 from anywarp.frontend.options import Options
 
-_DIAGNOSTIC_START = re.compile(rb"^(?=\S.*?:\d+:\d+: (?:warning|error|fatal error): )", re.M)
+_DIAGNOSTIC_START = re.compile(rb"^(?=\S.*?:\d+:\d+: \S*(?:warning|error|fatal error): )", re.M)
 _PASS_SUMMARY = re.compile(rb"^\d+ (warning|error)s? .*generated when compiling for .*\n", re.M)
 _UNKNOWN_FLAG = re.compile(rb"error: .*?(?:unknown argument:?|unsupported option) '(.*?)'")
+_COLOUR = re.compile(rb"\x1b\[[\d;]*m")
+_MOST_RESPELLINGS = 12
+
+
+def _plain(report: bytes) -> str:
+    return os.fsdecode(_COLOUR.sub(b"", report))
 
 
 def _run_once(passes: list[list[str]], verbose: bool) -> tuple[int, bytes]:
@@ -42,13 +48,29 @@ def _drop_flags_of_gcc(passes: list[list[str]], options: Options, report: bytes)
     return bool(flags)
 
 
+def _respelled(
+    passes: list[list[str]], options: Options, folder: Path, status: int, report: bytes
+) -> tuple[int, bytes]:
+    respelling, was_accepted = dialect.Respelling(folder), status == 0
+    for _ in range(_MOST_RESPELLINGS):
+        if not respelling.repair(_plain(report)):
+            break
+        flags = respelling.flags()
+        status, report = _run_once([command + flags for command in passes], options.verbose)
+    # A file written for Clang means its overloads on __host__ and __device__.
+    return _run_once(passes, options.verbose) if status and was_accepted else (status, report)
+
+
 def run_passes(passes: list[list[str]], options: Options, folder: Path) -> None:
     status, report = _run_once(passes, options.verbose)
-    while status and (
-        _drop_flags_of_gcc(passes, options, report) or mend_percent_signs(passes, report, folder)
-    ):
+    while status and _drop_flags_of_gcc(passes, options, report):
         status, report = _run_once(passes, options.verbose)
-    sys.stderr.buffer.write(report)
+    if status or b"-Wnvcc-compat" in report:
+        status, report = _respelled(passes, options, folder, status, report)
+    parts = _DIAGNOSTIC_START.split(report)
+    sys.stderr.buffer.write(b"".join(part for part in parts if b"-Wnvcc-compat" not in part))
     sys.stderr.flush()
     if status:
+        for advice in dialect.advice_on(_plain(report)):
+            messages.note(advice)
         raise ToolFailedError("the compiler", status)

@@ -1,0 +1,61 @@
+"""nvcc accepts forms that Clang has no flag to allow. When Clang reports one, we respell it in a
+private copy of the file, on the same line, and compile again. The user's files never change."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from anywarp import installation
+from anywarp.frontend.dialect.diagnostics import Diagnostic, Edit, Text, read_diagnostics
+from anywarp.frontend.dialect.repairs import ADVICE, REPAIRS
+
+
+class Respelling:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._texts: dict[Path, Text] = {}
+        self._copies: dict[Path, Path] = {}
+
+    def _text_of(self, name: str) -> Text | None:
+        path = Path(name).absolute()
+        if path not in self._texts and path.is_file():
+            is_ours = path.is_relative_to(installation.INCLUDE)
+            self._texts[path] = Text(path, path.read_bytes().decode("latin-1"), not is_ours)
+        return self._texts.get(path)
+
+    def _edits_for(self, diagnostic: Diagnostic) -> Iterator[Edit]:
+        for pattern, repair in REPAIRS:
+            if re.search(pattern, diagnostic.message):
+                yield from (edit for edit in repair(diagnostic) if edit.text.is_users)
+
+    def repair(self, report: str) -> bool:
+        """Whether anything that the report complains of could be respelled."""
+        diagnostics = read_diagnostics(report, self._text_of)
+        edits = dict.fromkeys(edit for each in diagnostics for edit in self._edits_for(each))
+        for text in {edit.text for edit in edits}:
+            code = text.with_edits([edit for edit in edits if edit.text is text])
+            copy = self._copies.setdefault(
+                text.path, self._folder / f"respelled{len(self._copies)}"
+            )
+            copy.write_bytes(code.encode("latin-1"))
+            self._texts[text.path] = Text(text.path, code, True)
+        return bool(edits)
+
+    def flags(self) -> list[str]:
+        """Makes Clang read each copy under the name of its original."""
+        files = [
+            {"type": "file", "name": str(original), "external-contents": str(copy)}
+            for original, copy in self._copies.items()
+        ]
+        overlay = self._folder / "overlay.json"
+        layout = {"version": 0, "use-external-names": False, "roots": files}
+        overlay.write_text(json.dumps(layout, ensure_ascii=False), errors="surrogateescape")
+        return ["-ivfsoverlay", str(overlay), "-ferror-limit=100"]
+
+
+def advice_on(report: str) -> list[str]:
+    """What to write instead of the forms in a report that we cannot respell."""
+    return [advice for pattern, advice in ADVICE if re.search(f"error: .*(?:{pattern})", report)]

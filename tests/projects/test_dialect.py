@@ -1,0 +1,54 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support import execute, nvcc, succeeded, write_source
+
+HERE = Path(__file__).parent
+PRINTED = """\
+10 4 21 11 12 16
+21 22 23 24 16 0
+1 31 32 33 34 41
+9 0 k << <1, 1 >> > () line 79
+"""
+
+
+@pytest.mark.slow
+def test_forms_that_only_nvcc_accepts_keep_their_meaning(tmp_path):
+    folder = tmp_path / 'a "folder"'
+    folder.mkdir()
+    originals = {name: (HERE / name).read_text() for name in ("dialect.cu", "dialect.h")}
+    for name in originals:
+        shutil.copy(HERE / name, folder)
+    succeeded(nvcc("-MMD", "dialect.cu", "-o", "program", cwd=folder))
+    assert succeeded(execute([folder / "program"])) == PRINTED
+    assert {name: (folder / name).read_text() for name in originals} == originals
+    rule = (folder / "program.d").read_text().split()
+    assert rule == ["program", ":", "dialect.cu", "\\", "dialect.h"]
+
+
+def test_overloads_on_the_execution_space_stay_distinct(run_source):
+    result = run_source("""
+        __device__ int where() { return 1; }
+        int where() { return 2; }
+        __global__ void kernel() { printf("%d", where()); }
+        int main() { kernel<<<1, 1>>>(); cudaDeviceSynchronize(); printf("%d", where()); }
+    """)
+    assert (succeeded(result), result.stderr) == ("12", "")
+
+
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("__global__ void k(void* p) { *(int*)(p + 4) = 1; }", "cast it to char*"),
+        ("__global__ void k(int* p) { switch (*p) { case 0: int x = 1; case 1:; } }", "put braces"),
+        ("int h(); __host__ __device__ int f() { return h(); } __global__ void k() { f(); }",
+         "#ifndef __CUDA_ARCH__"),
+    ],
+)  # fmt: skip
+def test_other_forms_get_advice(tmp_path, code, advice):
+    result = nvcc("-c", write_source(tmp_path, code), cwd=tmp_path)
+    assert result.returncode == 1
+    assert "program.cu:1:" in result.stderr
+    assert advice in result.stderr.partition("anywarp: note:")[2]
