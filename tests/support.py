@@ -1,6 +1,7 @@
 """Runs anywarp as a user does."""
 
 import os
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,12 @@ TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 ENGINES = ("cpu", "cpu-threads")
 TIME_LIMIT = 180
+
+
+def narrower_processor():
+    """One without AVX-512 that this host can run."""
+    has_avx2 = platform.machine() == "x86_64" and "avx2" in Path("/proc/cpuinfo").read_text()
+    return "x86-64-v3" if has_avx2 else "baseline"
 
 
 def execute(command, env=None, timeout=TIME_LIMIT, **options):

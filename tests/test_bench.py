@@ -38,7 +38,7 @@ def test_an_unknown_kernel_is_named():
 def test_every_kernel_is_right():
     result = bench()
     assert set(table_of(result)) == {*KERNELS, "launch + sync"}, result.stderr
-    assert "is wrong" not in result.stderr
+    succeeded(result)  # A wrong result or a fallback would fail it.
     assert "cold `anywarp run`" in result.stdout
     assert "warm run" in result.stdout
 

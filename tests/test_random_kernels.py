@@ -1,19 +1,10 @@
 """A slice of `python -m random_kernels`: the two engines agree on random kernels."""
 
-import platform
-from pathlib import Path
-
 import pytest
 
 from random_kernels.compare import compare
 from random_kernels.kernels import program
-from support import ENGINES
-
-
-def narrower_processor():
-    """One without AVX-512 that this host can run."""
-    has_avx2 = platform.machine() == "x86_64" and "avx2" in Path("/proc/cpuinfo").read_text()
-    return "x86-64-v3" if has_avx2 else "baseline"
+from support import ENGINES, narrower_processor
 
 
 def assert_agreement(seeds, env=None):

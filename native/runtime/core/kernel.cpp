@@ -46,6 +46,8 @@ Launch Kernel::prepare(dim3 grid, dim3 block, size_t sharedBytes, void** argumen
   launch.arguments.resize(description.argumentBytes);
   for (const auto& parameter : description.parameters)
     memcpy(launch.arguments.data() + parameter.offset, *arguments++, parameter.bytes);
+  // Code for one block shape may assume that a thread's index along x fits an int.
+  general |= uint64_t(grid.x) * block.x > INT32_MAX;
   launch.code = general ? &generalCode() : &codeFor(block, launch.arguments.data());
   return launch;
 }

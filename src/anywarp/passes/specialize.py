@@ -10,9 +10,17 @@ from anywarp.ir import llvm
 from anywarp.ir.builder import Builder, rewrite
 from anywarp.ir.module import Module
 from anywarp.ir.types import I8, I32, Array, Int, Pointer
-from anywarp.ir.values import Argument, Instruction, Literal, Value, escape, integer
+from anywarp.ir.values import Argument, Instruction, Literal, Value, escape, integer, wrap_signed
 from anywarp.passes.base import Pass, the_kernel
-from anywarp.passes.primitives import BLOCK_SIZE, MOST_THREADS, PREFIX, THREAD, set_range
+from anywarp.passes.primitives import (
+    BLOCK,
+    BLOCK_SIZE,
+    GRID_SIZE,
+    MOST_THREADS,
+    PREFIX,
+    THREAD,
+    set_range,
+)
 from anywarp.passes.variables import runtime_index
 
 BlockShape = tuple[int, int, int]
@@ -43,6 +51,10 @@ class SpecializeBlock(Pass):
     def apply(self, module: Module) -> None:
         if self.block is None:
             return
+        # The runtime keeps this promise: a thread's index along x fits an int.
+        most_blocks = (2**31 - 1) // self.block[0]
+        set_range(module, BLOCK[0], 0, most_blocks)
+        set_range(module, GRID_SIZE[0], 1, wrap_signed(most_blocks + 1, 32))
         known = dict(zip(BLOCK_SIZE, self.block, strict=True))
         for primitive, size in zip(THREAD, self.block, strict=True):
             set_range(module, primitive, 0, size)

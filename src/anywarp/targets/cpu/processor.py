@@ -33,8 +33,14 @@ class Processor:
         """Whether a vector load or store can leave out some lanes."""
         return self.has("avx512bw") or (self.has("avx2") and element_bytes >= 4)
 
+    @property
+    def masks_stores_freely(self) -> bool:
+        """AVX2's masked store is many times slower than a plain one on AMD's processors."""
+        return self.has("avx512bw")
+
     def gathers(self, element_bytes: int) -> bool:
-        return self.has("avx512bw") and element_bytes >= 4
+        """Whether it has a gather worth using. Zen's is slower than a loop over the lanes."""
+        return self.has("avx512bw") and element_bytes >= 4 and not self.name.startswith("znver")
 
     @property
     def machine(self) -> llvm.Machine:

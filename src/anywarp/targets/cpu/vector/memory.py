@@ -47,7 +47,7 @@ class Memory:
             return self._scattered(access) if stride != 0 else lanes.repeated(access)
         step = stride // type_.size
         if self.processor.masks_accesses(type_.size):
-            return self._if_right(access, check, lambda: self._rows(access, step, lanes.mask))
+            return self._if_right(access, check, lambda: self._masked_rows(access, step))
         if access.op == "store" and abs(step) > 1:
             return lanes.repeated(access)
         check = lanes.builder.both(check, lanes.all(lanes.mask))
@@ -55,6 +55,16 @@ class Memory:
 
     def _if_right(self, access: Instruction, check: Value, fast: Callable[[], Value]) -> Value:
         return self.lanes.guarded(check, fast, lambda: self.lanes.repeated(access))
+
+    def _masked_rows(self, access: Instruction, step: int) -> Value:
+        lanes = self.lanes
+        if access.op == "load" or abs(step) > 1 or self.processor.masks_stores_freely:
+            return self._rows(access, step, lanes.mask)
+        return lanes.guarded(
+            lanes.all(lanes.mask),
+            lambda: self._rows(access, step, None),
+            lambda: self._rows(access, step, lanes.mask),
+        )
 
     def _row_masks(self, access: Instruction, mask: Value | None) -> dict[Value, Value | None]:
         """Each distinct row's address, with the lanes of all the rows that start there."""

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from math import prod
 
-from anywarp.ir.module import Module
-from anywarp.ir.types import power_of_two_at_least
+from anywarp.ir.module import Function, Module
+from anywarp.ir.types import F32, F64, power_of_two_at_least
+from anywarp.ir.values import Instruction, Integer, Value
 from anywarp.passes.base import the_kernel
-from anywarp.passes.primitives import PRINTF, WARP_SIZE
+from anywarp.passes.primitives import MOST_THREADS, PRINTF, THREAD, WARP_SIZE
 from anywarp.passes.specialize import BlockShape
 from anywarp.passes.utilities import lowest_bit
 from anywarp.targets.cpu.processor import Processor
@@ -15,6 +17,8 @@ from anywarp.targets.cpu.vector.layout import Layout
 from anywarp.targets.cpu.vector.obstacles import needs_lock_step
 
 _MOST_ROWS = 8
+# In instructions.
+_SMALL_KERNEL, _LARGE_KERNEL = 400, 4000
 
 
 def _warp_layout(block: BlockShape | None) -> Layout:
@@ -27,17 +31,52 @@ def _warp_layout(block: BlockShape | None) -> Layout:
     return Layout(block, WARP_SIZE // columns, columns)
 
 
+def _best_width(kernel: Function, native: int) -> int:
+    """Several registers a value hide latency, until they spill and slow the compiler down."""
+    types = Counter(each.type for each in kernel.instructions())
+    size = types.total() * (2 if types[F64] > types[F32] else 1)
+    return native * (4 if size <= _SMALL_KERNEL else 2 if size <= _LARGE_KERNEL else 1)
+
+
+def _longest_row(kernel: Function, native: int) -> int:
+    """Threads that divide their index by 16 or 32 work in teams, and a row should be one team."""
+    teams = [
+        size
+        for each in kernel.instructions()
+        if (size := _team_size(each)) in (8, 16, 32) and _follows_thread(each.operands[0])
+    ]
+    return max(min(teams, default=MOST_THREADS), native // 2)
+
+
+def _team_size(each: Instruction) -> int:
+    if each.op not in ("lshr", "ashr", "and") or not isinstance(each.operands[1], Integer):
+        return 0
+    amount = each.operands[1].unsigned
+    return max(amount + 1 & ~amount, lowest_bit(amount)) if each.op == "and" else 1 << amount % 64
+
+
+def _follows_thread(value: Value) -> bool:
+    if not isinstance(value, Instruction):
+        return False
+    if value.op in ("add", "or", "zext", "sext", "trunc"):
+        return any(
+            isinstance(v, Instruction) and v.callee_name == THREAD[0] for v in value.operands
+        )
+    return value.callee_name == THREAD[0]
+
+
 def choose_layout(module: Module, block: BlockShape | None, processor: Processor) -> Layout:
     kernel = the_kernel(module)
     # A warp prints its lines together.
     if module.uses(PRINTF) or any(needs_lock_step(kernel, e) for e in kernel.instructions()):
         return _warp_layout(block)
     native = processor.vector_bytes // 4
+    width = _best_width(kernel, native)
     if block is None:
-        return Layout(None, 2, native)
-    width = 4 * native
+        return Layout(None, min(width // native, 2), native)
     line = block[Layout(block).axes[0]]
-    columns = min(power_of_two_at_least(line), width)
+    columns = min(power_of_two_at_least(line), width, _longest_row(kernel, native))
+    # Shorter rows leave fewer lanes idle at the end of a line.
     while columns > native and -line % columns * 4 > line:
         columns //= 2
     rows = -(-line // columns) * (prod(block) // line)
