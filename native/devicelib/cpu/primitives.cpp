@@ -85,6 +85,12 @@ ANYWARP_LIBRARY void __anywarp_free(BlockState* state, void* pointer) {
 
 ANYWARP_LIBRARY unsigned* __anywarp_grid_counter(BlockState* state) { return state->gridCounter; }
 
+ANYWARP_LIBRARY void __anywarp_let_blocks_run(BlockState* state, const unsigned* counter,
+                                              unsigned before) {
+  while ((__atomic_load_n(counter, __ATOMIC_RELAXED) ^ before) >> 31 == 0)
+    state->services->stall(state);
+}
+
 // CUDA allows a sleep to take no time at all.
 ANYWARP_LIBRARY void __anywarp_sleep(BlockState*, unsigned) {}
 

@@ -3,6 +3,12 @@
 
 #include <type_traits>
 
+// One thread of each member calls these, and they return once all have.
+extern "C" {
+__device__ void __anywarp_meet_blocks(unsigned* counter, unsigned member, unsigned members);
+__device__ void __anywarp_meet_warps(unsigned* counter, unsigned member, unsigned members);
+}
+
 namespace cooperative_groups {
 namespace detail {
 
@@ -18,16 +24,6 @@ __device__ inline unsigned long long rankOfBlock() {
 }
 __device__ inline unsigned lanesBelow(unsigned lane) { return (1u << lane) - 1; }
 
-// The members' additions sum to 2^31: the last flips the top bit and leaves the counter ready.
-__device__ inline void meetAt(unsigned* counter, unsigned member, unsigned members) {
-  constexpr unsigned phase = 1u << 31;
-  __threadfence();
-  unsigned before = atomicAdd(counter, member == 0 ? phase - (members - 1) : 1);
-  while (((*(volatile unsigned*)counter ^ before) & phase) == 0) {
-  }
-  __threadfence();
-}
-
 __device__ inline void syncGrid() {
   __syncthreads();
   if (rankInBlock() == 0) {
@@ -35,7 +31,7 @@ __device__ inline void syncGrid() {
     if (!counter)
       __anywarp_assert_failed("the kernel was launched with cudaLaunchCooperativeKernel",
                               "cooperative_groups.h", __LINE__, "grid_group::sync");
-    meetAt(counter, rankOfBlock(), gridBlocks());
+    __anywarp_meet_blocks(counter, rankOfBlock(), gridBlocks());
   }
   __syncthreads();
 }
@@ -53,7 +49,8 @@ __device__ inline WarpBoard& warpBoard() {
 
 __device__ inline void syncWarps(unsigned* counter, unsigned threads) {
   __syncwarp();
-  if (__anywarp_lane() == 0) meetAt(counter, rankInBlock() % threads / 32, threads / 32);
+  if (__anywarp_lane() == 0)
+    __anywarp_meet_warps(counter, rankInBlock() % threads / 32, threads / 32);
   __syncwarp();
 }
 

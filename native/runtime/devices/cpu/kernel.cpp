@@ -23,7 +23,7 @@ class LaunchJob final : public Job, public RunningLaunch {
 
   // A block that spins may be waiting for the very next one, so it must not hold that back.
   bool claimBlocks(uint64_t& first, uint64_t& end) override {
-    return !kernel.device.fault && claim(kernel.spins ? 1 : UINT64_MAX, first, end);
+    return !kernel.device.fault && claim(kernel.spins || launch.cooperative ? 1 : UINT64_MAX, first, end);
   }
 
   void stalled() override {

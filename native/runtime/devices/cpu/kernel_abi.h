@@ -16,6 +16,8 @@ struct Services {
   long long (*clock)();
   void* (*allocate)(BlockState*, unsigned long bytes);
   void (*release)(BlockState*, void* pointer);
+  // Says that the block is waiting for another.
+  void (*stall)(BlockState*);
 
   // These suspend the calling thread, so only cpu-threads has them.
   unsigned (*barrier)(BlockState*, int predicate);

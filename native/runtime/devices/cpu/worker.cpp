@@ -69,6 +69,7 @@ const Services Worker::kServices = {
       if (pointer && !KernelHeap::of(of(state).launch_->kernel.device).release(pointer))
         of(state).trap("freed memory that is already free, or that no kernel allocated,");
     },
+    [](BlockState* state) { of(state).stall(); },
     [](BlockState* state, int predicate) { return of(state).fibers_.barrier(predicate); },
     [](BlockState* state, WarpOperation operation, unsigned mask, unsigned value, unsigned lane) {
       return of(state).fibers_.meet(operation, mask, value, lane);
@@ -113,6 +114,11 @@ void Worker::abandon(cudaError_t code) {
 void Worker::trap(const char* reason, cudaError_t code) {
   trapReason_ = reason;
   abandon(code);
+}
+
+void Worker::stall() {
+  if (launch_->kernel.device.fault) abandon(cudaSuccess);
+  launch_->stalled();
 }
 
 void Worker::prepare() {
@@ -172,11 +178,7 @@ void Worker::runBlock() {
   const LoadedKernel& kernel = launch_->kernel;
   const char* arguments = launch_->launch.arguments.data();
   if (!kernel.perThread) return kernel.entry(this, arguments, shared, scratch);
-  if (kernel.suspends)
-    return fibers_.runBlock([this] {
-      if (launch_->kernel.device.fault) abandon(cudaSuccess);
-      launch_->stalled();
-    });
+  if (kernel.suspends) return fibers_.runBlock([this] { stall(); });
   assign(thread, dim3(0, 0, 0));
   lane = 0;
   do {

@@ -46,6 +46,7 @@ class Worker : BlockState {
   void prepare();
   void runBlocks();
   void runBlock();
+  void stall();
   std::string place(bool withThread) const;
   [[noreturn]] void abandon(cudaError_t code);
   [[noreturn]] void trap(const char* reason, cudaError_t code = cudaErrorLaunchFailure);
