@@ -1,6 +1,7 @@
 """The inexact functions keep CUDA's bounds, on the device and, for CUDA's own, on the host."""
 
 from functools import cache
+from pathlib import Path
 
 import mpmath as mp
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from numerics.evaluate import Case, assert_identical, evaluate
 from numerics.formats import every_combination, special_values
 from numerics.functions import FUNCTIONS, REALS, Function
+from support import anywarp, succeeded
 
 pytestmark = pytest.mark.slow
 
@@ -76,6 +78,45 @@ def test_errors_are_within_cudas_bounds(engine):
             slack = np.maximum(abs(expected) * 1e-5, 2 * np.finfo(case.result).smallest_subnormal)
             is_close = is_ordinary & (abs(got - expected) <= slack)
         assert_identical(case, np.where(is_close, expected, got), expected)
+
+
+def test_whole_results_are_exact(engine):
+    """Programs truncate these to integers."""
+    cases, expected = {}, {}
+    for real, limit in ((np.float32, 2**24), (np.float64, 2**53)):
+        powers = [(x, y, x**y) for x in range(2, 400) for y in range(53) if x**y < limit]
+        x, y, power = np.array(powers, real).T.copy()
+        for text, arguments, values in (
+            ("pow(x, y)", [x, y], power),
+            ("log10(x)", [power[x == 10]], y[x == 10]),
+            ("exp10(x)", [y[x == 10]], power[x == 10]),
+            ("log2(x)", [power[x == 2]], y[x == 2]),
+            ("exp2(x)", [y[x == 2]], power[x == 2]),
+            ("cbrt(x)", [power[y == 3]], x[y == 3]),
+            ("rsqrt(x)", [power[x == 4]], 2 ** -y[x == 4]),
+            ("hypot(3 * x, 4 * x)", [x], 5 * x),
+        ):
+            cases[text, real], expected[text, real] = Case(text, arguments, real), values
+    for key, got in evaluate(cases, engine).items():
+        assert_identical(cases[key], got, expected[key])
+
+
+def test_fast_math_replaces_the_functions_that_nvcc_does():
+    x = np.linspace(-9, 9, 256, dtype=np.float32)
+    pairs = {f"{name}(x)": f"__{name}f(x)" for name in "sin cos tan exp log log10".split()}
+    pairs |= {"expf(x)": "__expf(x)", "std::exp(x)": "__expf(x)", "powf(x, 3)": "__powf(x, 3)"}
+    cases = {text: Case(text, [x], np.float32) for text in (*pairs, *pairs.values())}
+    got = evaluate(cases, "cpu", "--use_fast_math")
+    for usual, intrinsic in pairs.items():
+        assert_identical(cases[usual], got[usual], got[intrinsic])
+    assert np.isnan(got["powf(x, 3)"][x < 0]).all()
+
+
+def test_a_sweep_of_the_floats_agrees_with_the_doubles():
+    output = succeeded(anywarp("run", Path(__file__).with_name("sweep.cu"), "--", 4099))
+    steps = {name: int(count) for name, _, count, _ in map(str.split, output.splitlines())}
+    assert "exp" in steps
+    assert not {name: n for name, n in steps.items() if n > FUNCTIONS[name].bounds[0]}
 
 
 def test_the_host_has_cudas_own_functions():

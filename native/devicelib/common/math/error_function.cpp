@@ -49,7 +49,7 @@ template <class T>
 T inverse_erf(T x, T gap) {
   T w = -log(gap), result = fma(erfinv_centre(w - 2), x, x);
   if (w > 6) [[unlikely]] {
-    T root = sqrt(w), level = LogArgument(w).log(), tail = erfinv_tail(level - 3);
+    T root = sqrt(w), level = LogArgument<T>::of_normal(w).log(), tail = erfinv_tail(level - 3);
     if constexpr (!kIsFloat<T>) tail = choose(w > 100, erfinv_far_tail(level - 5.5), tail);
     result = choose(gap == 0, w, fma(tail, root, root));
   }

@@ -15,21 +15,34 @@ T expm1(T x) {
   return choose(x == 0, x, exponent.scale((fraction.high - one) + fraction.low));
 }
 
-// Through the precise logarithm, so that a power of ten gives a whole number.
+// With twice the precision in the large terms, so that a power of ten gives a whole number.
 template <class T>
 T log10(T x) {
-  return with_log_limits(x, (precise_log<T, kIsFloat<T>>(x) * kLog10E<T>).rounded());
+  constexpr Pair<T> kLog10Of2 = constant<T>(0x1.34413509f79ffp-2, -0x1.9dc1da994fd21p-59);
+  auto argument = LogArgument<T>::of(x);
+  Pair<T> whole = kLog10Of2 * argument.exponent;
+  T small = fma(argument.tail(-0.0), kLog10E<T>.high, argument.offset * kLog10E<T>.low);
+  T result = whole.high + fma(argument.offset, kLog10E<T>.high, small + whole.low);
+  return choose(is_finite(whole.high), result, whole.high);
 }
 
 template <class T>
 T pow(T x, T y) {
-  T size = abs(x);
-  Pair<T> logarithm = precise_log<T, kIsFloat<T>>(size);
-  logarithm.high = with_log_limits(size, logarithm.high);
-  T result = choose((size == 1) | (y == 0), T(1), precise_exp(logarithm * y).rounded());
-  bool is_whole = trunc(y) == y;
-  result = choose(is_whole & is_odd(y), copysign(result, x), result);
-  result = choose((x < 0) & is_finite(x) & !is_whole, kNan<T>, result);
+  auto argument = LogArgument<T>::of_normal(x);
+  T factor = 1, power = y;
+  if (!is_positive_normal(x) || !is_finite(y)) [[unlikely]] {
+    argument = LogArgument<T>::of_unusual(abs(x));
+    bool is_whole = trunc(y) == y;
+    factor = choose(is_whole & is_odd(y), copysign(1, x), T(1));
+    factor = choose((x < 0) & is_finite(x) & !is_whole, kNan<T>, factor);
+    if (!is_finite(argument.exponent) || !is_finite(y)) {
+      // The result is zero, one, infinite or NaN, and the factor alone makes it.
+      T exponent = (argument.exponent + argument.offset) * y;
+      factor *= choose((abs(x) == 1) | (y == 0), T(1), at_least(exponent, 0));
+      argument = {0, 0}, power = 0;
+    }
+  }
+  T result = factor * precise_exp(argument.template precise_log<kIsFloat<T>>() * power).rounded();
   // Squaring is the commonest use, and with a constant exponent all the rest folds away.
   return choose(y == 2, x * x, result);
 }

@@ -38,19 +38,16 @@ inline float log_tail(float x) {
                 -0x1.5429c8p-3f, 0x1.2223f4p-3f, -0x1.0ed446p-3f, 0x1.0a05eap-3f, -0x1.3e4a02p-4f);
 }
 
-// (log(1 + x) - x) / x^2, on [-0.293, 0.4143].
-inline double log_tail(double x) {
-  return horner(
-      x, -0x1.0000000000004p-1, 0x1.555555555553bp-2, -0x1.fffffffffd915p-3, 0x1.999999999c7c5p-3,
-      -0x1.555555570d86fp-3, 0x1.249249248decfp-3, -0x1.fffffee568806p-4, 0x1.c71c70d304048p-4,
-      -0x1.9999ca7a08e6cp-4, 0x1.745d65b142645p-4, -0x1.5550756290b7dp-4, 0x1.3b086de568f38p-4,
-      -0x1.24d9d47f9372fp-4, 0x1.11f0cdc918f4p-4, -0x1.fbcbd0cceefdbp-5, 0x1.cebb6a318057dp-5,
-      -0x1.ce75dd0dffae7p-5, 0x1.0bd14983a0061p-4, -0x1.f3ed8612c8657p-5, 0x1.b982e507e8a96p-6);
-}
-
 // (2 atanh(s) - 2s) / s^3, where x = s^2, on [0, 0.0295].
 inline float atanh_tail(float x) {
   return horner(x, 0x1.555554p-1f, 0x1.999c24p-2f, 0x1.23d49cp-2f, 0x1.f11a5cp-3f);
+}
+
+// The same, on [0, 0.0295].
+inline double atanh_tail(double x) {
+  return horner(x, 0x1.5555555555593p-1, 0x1.999999997f97bp-2, 0x1.2492494235c01p-2,
+                0x1.c71c51cbaa024p-3, 0x1.74664ca6f69d8p-3, 0x1.39a03e71d6cbfp-3,
+                0x1.2f154ba16e885p-3);
 }
 
 // (2 atanh(s) - 2s - 2s^3 / 3) / s^5, where x = s^2, on [0, 0.0295].

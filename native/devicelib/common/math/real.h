@@ -161,15 +161,26 @@ struct Split {
   Signed<T> exponent;
 };
 
-// A positive finite number as fraction * 2^exponent, with the fraction in [low, 2 low).
+template <class T>
+bool is_positive_normal(T x) {
+  return bits(x) - bits(kSmallestNormal<T>) < bits(kInfinity<T>) - bits(kSmallestNormal<T>);
+}
+
+// A positive normal number as fraction * 2^exponent, with the fraction in [low, 2 low).
+template <class T>
+Split<T> split_normal(T x, Like<T> low) {
+  Signed<T> exponent = Signed<T>(bits(x) - bits(low)) >> kFractionBits<T>;
+  return {from_bits<T>(bits(x) - (Bits<T>(exponent) << kFractionBits<T>)), exponent};
+}
+
+// The same for a number that may be subnormal.
 template <class T>
 Split<T> split(T x, Like<T> low) {
   constexpr int kBoost = kFractionBits<T> + 1;
   bool is_subnormal = x < kSmallestNormal<T>;
-  Bits<T> normal = bits(choose(is_subnormal, x * power_of_two<T>(kBoost), x));
-  Signed<T> exponent = Signed<T>(normal - bits(low)) >> kFractionBits<T>;
-  return {from_bits<T>(normal - (Bits<T>(exponent) << kFractionBits<T>)),
-          choose(is_subnormal, exponent - kBoost, exponent)};
+  auto [fraction, exponent] =
+      split_normal(choose(is_subnormal, x * power_of_two<T>(kBoost), x), low);
+  return {fraction, choose(is_subnormal, exponent - kBoost, exponent)};
 }
 
 // As split, for either sign, with the fraction's size in [0.5, 1).

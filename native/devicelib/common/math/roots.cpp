@@ -48,14 +48,18 @@ T rcbrt(T x) {
 // A vector's squared length, after a scaling that keeps it in range.
 template <class T>
 struct Length {
-  T largest = 0, scale;
+  T largest = 0, scale, unscale;
+  // The inverse needs the precise sum, and the length itself only the rough one.
+  T rough = 0;
   Pair<T> square = {0};
 
   [[gnu::always_inline]] Length(int count, const T* parts) {
     for (int i = 0; i < count; i++) largest = at_least(largest, abs(parts[i]));
     constexpr T kStep = power_of_two<T>(kBias<T> * 3 / 4), kFar = power_of_two<T>(kBias<T> / 3);
     scale = choose(largest > kFar, 1 / kStep, choose(largest < 1 / kFar, kStep, T(1)));
+    unscale = from_bits<T>(2 * bits(T(1)) - bits(scale));
     for (int i = 0; i < count; i++) {
+      rough = fma(parts[i] * scale, parts[i] * scale, rough);
       Pair<T> term = exact_product(parts[i] * scale, parts[i] * scale);
       Pair<T> sum = exact_sum(square.high, term.high);
       square = {sum.high, square.low + (sum.low + term.low)};
@@ -63,7 +67,7 @@ struct Length {
   }
 
   // An infinite part outweighs a NaN.
-  T direct() const { return choose(is_finite(largest), sqrt(square.rounded()) / scale, largest); }
+  T direct() const { return choose(is_finite(largest), sqrt(rough) * unscale, largest); }
   T inverse() const {
     T root = rsqrt(square.high);
     Pair<T> one = square * root * root;
