@@ -32,13 +32,6 @@ std::string lookUp(const char* file, std::string_view key) {
   return "";
 }
 
-unsigned coresInQuota() {
-  long long quota = 0, period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && quota > 0 && period > 0)
-    return (quota + period - 1) / period;
-  return UINT_MAX;
-}
-
 void* openFromMemory(std::string_view image) {
   // The descriptor stays open: the loader would take a reused number for the same library.
   int file = memfd_create("anywarp-kernel", MFD_CLOEXEC);
@@ -48,6 +41,13 @@ void* openFromMemory(std::string_view image) {
 }
 
 }  // namespace
+
+unsigned coresInQuota() {
+  long long quota = 0, period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && quota > 0 && period > 0)
+    return (quota + period - 1) / period;
+  return UINT_MAX;
+}
 
 unsigned usableCores() {
   cpu_set_t allowed;

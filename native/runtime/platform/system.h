@@ -11,6 +11,9 @@ namespace anywarp::platform {
 
 // The cores that this process may use, honouring its affinity mask and its CPU quota.
 unsigned usableCores();
+unsigned coresInQuota();
+// The same, but a rank of an MPI job first confines itself to its share of the machine.
+unsigned takeShareOfCores();
 std::string processorName();
 // Differs between processors that cannot run each other's code.
 std::string processorIdentity();

@@ -225,7 +225,8 @@ _HOST_FLAGS: Table[_Reader] = Table(
     ("-v -m64 -pipe", Takes.NOTHING, _ignore),
     ("-m32", Takes.NOTHING, _refuse("programs are 64-bit")),
     ("-static", Takes.NOTHING, _refuse("the runtime is a shared library")),
-    ("shared -rdynamic -pie -no-pie -s", Takes.NOTHING, _TO_LINKER),
+    ("shared", Takes.NOTHING, _with(_TO_LINKER, "-shared")),
+    ("-rdynamic -pie -no-pie -s", Takes.NOTHING, _TO_LINKER),
     ("-pthread -pg", Takes.NOTHING, _all(_TO_HOST, _TO_LINKER)),
     ("-w -fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char -fshort-enums "
      "-fshort-wchar -fms-extensions -fno-exceptions -fexceptions -fno-rtti -frtti -fchar8_t "
@@ -346,6 +347,7 @@ _FLAGS: Table[_Reader] = Table(
      _ignore),
 )  # fmt: skip
 
+_NVCC_LEVEL = re.compile(r"\0-O\0(\d)(?![^\0])")
 _NVCC_WERROR = re.compile(
     r"\0-Werror[=\0](,?(all-warnings|cross-execution-space-call|reorder|default-stream-launch"
     r"|missing-launch-bounds|ext-lambda-captures-this|deprecated-declarations))+(?![^\0])"
@@ -353,8 +355,9 @@ _NVCC_WERROR = re.compile(
 
 
 def _read(reader: _Reader, words: Sequence[str]) -> None:
-    # nvcc's -Werror names kinds of its own warnings, while the host compiler's stands alone.
-    remaining = iter(_NVCC_WERROR.sub("", "\0" + "\0".join(words)).split("\0")[1:])
+    # Two of nvcc's flags take a value where the host compiler's namesakes stand alone.
+    line = _NVCC_LEVEL.sub(r"\0-O\1", _NVCC_WERROR.sub("", "\0" + "\0".join(words)))
+    remaining = iter(line.split("\0")[1:])
     for word in remaining:
         if word.startswith("@"):
             _options_file(reader, word[1:])

@@ -10,6 +10,12 @@ namespace {
 
 constexpr unsigned kMostThreads = 4096;
 
+unsigned chooseCores() {
+  const char* name = "ANYWARP_CPU_THREADS";
+  unsigned usual = setting(name).empty() ? platform::takeShareOfCores() : platform::usableCores();
+  return numericSetting(name, usual, 1, 1024);
+}
+
 }  // namespace
 
 bool Job::claim(uint64_t most, uint64_t& first, uint64_t& end) {
@@ -26,7 +32,7 @@ Pool& Pool::instance() {
   return pool;
 }
 
-Pool::Pool() : cores_(numericSetting("ANYWARP_CPU_THREADS", platform::usableCores(), 1, 1024)) {}
+Pool::Pool() : cores_(chooseCores()) {}
 
 void Pool::schedule(std::shared_ptr<Task> task) {
   Lock lock(lock_);
