@@ -120,7 +120,7 @@ Artifact ArgumentVariants::compile(const std::vector<Bundle>& bundles,
 }
 
 auto ArgumentVariants::load(const Artifact& artifact, Assumptions assumptions) const -> Variant {
-  auto code = source_.device.load(artifact, source_.description, source_.variables);
+  auto code = source_.context.device.load(artifact, source_.description, source_.variables);
   debug(1, "the kernel " + demangle(source_.description.name) +
                " has a variant for the arguments " + requestFor(assumptions).text("arguments"));
   return {std::move(assumptions), std::move(code)};
@@ -156,17 +156,16 @@ void ArgumentVariants::review(const std::vector<Bundle>& bundles) {
   lock.unlock();
 
   Artifact artifact = compile(bundles, assumed);
-  auto running = background::delayExit();
-  std::lock_guard loading(loading_);
-  if (abandoned_) return;
-  Variant variant = load(artifact, std::move(assumed));
-  lock.lock();
-  variants_.push_back(std::move(variant));
-  reviewsLeft_ = left, launchesWatched_ = 0;
+  source_.context.whenIdle([=, self = shared_from_this()] {
+    std::lock_guard lock(mutex_);
+    if (abandoned_) return;
+    variants_.push_back(load(artifact, assumed));
+    reviewsLeft_ = left, launchesWatched_ = 0;
+  });
 }
 
 void ArgumentVariants::abandon() {
-  std::scoped_lock lock(loading_, mutex_);
+  std::lock_guard lock(mutex_);
   abandoned_ = true;
   variants_.clear();
 }

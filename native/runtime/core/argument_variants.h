@@ -5,15 +5,15 @@
 #include <mutex>
 
 #include "core/bundle.h"
+#include "core/context.h"
 #include "core/description.h"
-#include "core/device.h"
 
 namespace anywarp {
 
 // What it takes to compile and load the variants of one kernel.
 struct KernelSource {
   const std::vector<Bundle>& bundles;
-  Device& device;
+  Context& context;
   const KernelDescription& description;
   const std::vector<void*>& variables;
 };
@@ -66,7 +66,7 @@ class ArgumentVariants : public std::enable_shared_from_this<ArgumentVariants> {
   const Record request_;
   const bool eager_;
 
-  std::mutex loading_, mutex_;  // In that order.
+  std::mutex mutex_;
   bool abandoned_ = false;
   std::vector<Watched> watched_;
   std::vector<Variant> variants_;

@@ -1,10 +1,10 @@
 #include "core/background.h"
 
 #include <signal.h>
-#include <unistd.h>
 
 #include <condition_variable>
 #include <deque>
+#include <mutex>
 #include <thread>
 
 #include "core/status.h"
@@ -47,19 +47,13 @@ struct Worker {
     }
   }
 
-  const pid_t process = getpid();
-  std::mutex mutex, exiting;
+  std::mutex mutex;
   std::condition_variable arrived;
   std::deque<std::pair<Clock::time_point, std::function<void()>>> jobs;
 };
 
 Worker& worker() {
-  static Worker& instance = *[] {
-    atexit([] {
-      if (worker().process == getpid()) worker().exiting.lock();
-    });
-    return new Worker;
-  }();
+  static Worker& instance = *new Worker;
   return instance;
 }
 
@@ -70,7 +64,5 @@ void schedule(std::chrono::milliseconds delay, std::function<void()> job) {
   worker().jobs.emplace_back(Clock::now() + delay, std::move(job));
   worker().arrived.notify_one();
 }
-
-std::unique_lock<std::mutex> delayExit() { return std::unique_lock(worker().exiting); }
 
 }  // namespace anywarp::background

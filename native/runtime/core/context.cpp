@@ -84,6 +84,30 @@ void Context::drain() {
   for (const auto& stream : others) stream->queue_->synchronize();
 }
 
+void Context::whenIdle(std::function<void()> job) {
+  std::lock_guard lock(streamsMutex_);
+  idleJobs_.push_back(std::move(job));
+  hasIdleJobs_ = true;
+}
+
+void Context::runIdleJobs() {
+  std::unique_lock lock(streamsMutex_);
+  auto isIdle = [](const auto& stream) { return stream->queue_->idle(); };
+  if (!isIdle(defaultStream) || !std::all_of(streams_.begin(), streams_.end(), isIdle) ||
+      !std::all_of(retired_.begin(), retired_.end(), isIdle))
+    return;
+  auto jobs = std::exchange(idleJobs_, {});
+  hasIdleJobs_ = false;
+  lock.unlock();
+  for (const auto& job : jobs) {
+    try {
+      job();
+    } catch (const Error&) {
+      // The wait itself succeeded.
+    }
+  }
+}
+
 void Context::synchronize() {
   drain();
   afterWaiting();

@@ -53,7 +53,12 @@ class Context {
   void afterWaiting() {
     device.flushOutput();
     checkFault();
+    if (hasIdleJobs_.load(std::memory_order_relaxed)) runIdleJobs();
   }
+
+  // Runs `job` at the end of a wait that leaves the device idle. Loading code on a GPU waits for
+  // its kernels, and at any other time one of them may be waiting for the host.
+  void whenIdle(std::function<void()> job);
 
   Device& device;
   const int ordinal;
@@ -65,9 +70,12 @@ class Context {
 
  private:
   void drain();
+  void runIdleJobs();
 
   std::mutex streamsMutex_;
   std::vector<std::shared_ptr<Stream>> streams_, retired_;
+  std::vector<std::function<void()>> idleJobs_;
+  std::atomic<bool> hasIdleJobs_{false};
 };
 
 }  // namespace anywarp

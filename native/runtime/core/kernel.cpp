@@ -74,7 +74,7 @@ KernelCode& Kernel::codeFor(dim3 block, const char* arguments) {
   }
   Record request = baseRequest().add("block", spell(block)).add("constants", constants);
   std::unique_ptr<KernelCode> code = compile(request);
-  KernelSource source = {program_.bundles(), context.device, description, variables_.addresses};
+  KernelSource source = {program_.bundles(), context, description, variables_.addresses};
   auto refined = std::make_shared<ArgumentVariants>(source, request, level == kEager);
   variants_.push_back({block, constants, std::move(code), refined});
   return variants_.back().suiting(arguments);

@@ -119,6 +119,8 @@ Program::Loaded& Program::loadedOn(Context& context) {
       loaded.variables.nested = std::make_shared<NestedLaunches>(*this, context, variable(context, i));
   for (const KernelDescription& kernel : description().kernels)
     loaded.kernels.emplace_back(*this, context, kernel, loaded.variables);
+  const std::vector<size_t>& limits = sharedLimits_[&context];
+  for (size_t i = 0; i < limits.size(); i++) loaded.kernels[i].maxDynamicSharedBytes = limits[i];
   return loaded;
 }
 
@@ -147,7 +149,11 @@ void Program::setConstant(Context& context, size_t index, const std::string& val
 
 void Program::unload(const Context& context) {
   std::lock_guard lock(mutex_);
-  loaded_.erase(&context);
+  auto found = loaded_.find(&context);
+  if (found == loaded_.end()) return;
+  std::vector<size_t>& limits = sharedLimits_[&context] = {};
+  for (const Kernel& kernel : found->second.kernels) limits.push_back(kernel.maxDynamicSharedBytes);
+  loaded_.erase(found);
 }
 
 }  // namespace anywarp

@@ -98,6 +98,8 @@ class Program {
   std::optional<Description> description_;
   cudaError_t failure_ = cudaSuccess;
   std::map<const Context*, Loaded> loaded_;
+  // Each kernel's maxDynamicSharedBytes, which in CUDA outlives a reset.
+  std::map<const Context*, std::vector<size_t>> sharedLimits_;
 };
 
 // Programs live until exit, since queued work may still run their code.

@@ -60,7 +60,12 @@ def _divide(builder: Builder, division: Instruction) -> Value | None:
         return None
     safe = safe_divisor(builder, division.op, dividend, divisor)
     result = builder.binary(division.op, dividend, safe)
-    return builder.select(builder.compare("ne", divisor, 0), result, -1)
+    by_zero: Value = integer(division.type, -1)
+    if bit_width(scalar_of(division.type)) == 64:
+        # Operands that both fit in 32 bits are divided as such.
+        narrow = integer(division.type, 0xFFFFFFFF)
+        by_zero = builder.select(builder.compare("ule", dividend, narrow), narrow, by_zero)
+    return builder.select(builder.compare("ne", divisor, 0), result, by_zero)
 
 
 def _convert(builder: Builder, call: Instruction) -> Value | None:

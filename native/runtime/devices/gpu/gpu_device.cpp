@@ -38,10 +38,12 @@ int GpuDevice::indexOf(const Device* place) {
 }
 
 const Driver& GpuDevice::use() const {
-  if (Result result = activate())
-    fail(cudaError_t(result),
-         std::string("cannot use ") + properties_.name + ": " + describe(result));
-  return driver;
+  Result result = activate();
+  if (!result) return driver;
+  require(result != cudaErrorNotPermitted, cudaErrorNotPermitted);  // From within a callback.
+  // Some faults outlast even a reset.
+  fail(isFault(result) ? cudaErrorDevicesUnavailable : cudaError_t(result),
+       std::string("cannot use ") + properties_.name + ": " + describe(result));
 }
 
 bool GpuDevice::noteFault(Result result) {
