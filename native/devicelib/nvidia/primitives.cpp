@@ -2,9 +2,9 @@
 #include "library.h"
 
 extern "C" {
-// The driver provides these.
-void* malloc(unsigned long bytes);
-void free(void* pointer);
+// The driver provides these. The first two lose their prefix once LLVM has optimised.
+void* anywarp_driver_malloc(unsigned long bytes);
+void anywarp_driver_free(void* pointer);
 int vprintf(const char* format, const char* arguments);
 void __assertfail(const char* condition, const char* file, unsigned line, const char* function,
                   unsigned long characterBytes);
@@ -85,5 +85,5 @@ ANYWARP_LIBRARY void __anywarp_assert_failed(const char* condition, const char* 
   __assertfail(condition, file, line, function, 1);
 }
 
-ANYWARP_LIBRARY void* __anywarp_malloc(unsigned long bytes) { return malloc(bytes); }
-ANYWARP_LIBRARY void __anywarp_free(void* pointer) { free(pointer); }
+ANYWARP_LIBRARY void* __anywarp_malloc(unsigned long bytes) { return anywarp_driver_malloc(bytes); }
+ANYWARP_LIBRARY void __anywarp_free(void* pointer) { anywarp_driver_free(pointer); }

@@ -9,18 +9,21 @@ from math import prod
 from anywarp.errors import AnywarpError
 from anywarp.ir import llvm
 from anywarp.ir.debug_info import strip_line_tables
-from anywarp.ir.module import SHARED_SPACE, Module
+from anywarp.ir.module import Module
 from anywarp.passes.base import Pass, Runner, facts_of, the_kernel
-from anywarp.passes.libraries import link_libraries
 from anywarp.passes.module_variables import BindVariables, PassGridCounter
 from anywarp.passes.specialize import BlockShape
 from anywarp.targets.base import Capabilities, Compiled, Specialization, Target, common_passes
+from anywarp.targets.gpu import finish
 from anywarp.targets.nvidia.atomics import FenceOrderedAtomics, with_system_atomics
+from anywarp.targets.nvidia.wide_copies import WidenCopies
 
 # PTX 8.0 loads on every driver of CUDA 12 or later, which also compiles it for any later card.
 _PTX_VERSION = "+ptx80"
 _CARDS = (70, 72, 75, 80, 86, 87, 89, 90)
 _DEFAULT_CARD = "sm_80"
+# Hides the driver's malloc from LLVM, which assumes that one whose result is unused succeeds.
+_DRIVER_PREFIX = "anywarp_driver_"
 
 
 def _choose_card(name: str) -> str:
@@ -31,7 +34,7 @@ def _choose_card(name: str) -> str:
 
 
 def _identifier(name: str) -> str:
-    return re.sub(r"[^\w$]", "$", name, flags=re.ASCII)
+    return re.sub(r"[^\w$]", "$", name.removeprefix(_DRIVER_PREFIX), flags=re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -61,32 +64,22 @@ class NvidiaTarget(Target):
             self.capabilities = replace(self.capabilities, libraries=libraries)
 
     def compile(self, module: Module, variant: Specialization, runner: Runner) -> Compiled:
-        runner.run(module, common_passes(variant, self.capabilities))
-        runner.run(
-            module,
-            [
-                PassGridCounter(),
-                BindVariables(),
-                FenceOrderedAtomics(),
-                PrepareForPtx(variant.block),
-            ],
-        )
-        kernel, native = the_kernel(module), llvm.lower(module)
-        link_libraries(native, ("nvidia",))
-        llvm.keep_only(native, self.machine, {kernel.name})
-        llvm.set_option("-unroll-runtime=true")
-        llvm.set_option("-unroll-allow-partial=true")
-        llvm.optimize(native, self.machine, 3)
-        # Only now, or LLVM would reason about shared memory as if one thread owned it.
-        shared = {n for n, each in module.variables.items() if each.space == SHARED_SPACE}
-        for variable in native.global_variables:
-            if variable.name in shared and not variable.is_declaration:
-                variable.linkage = "internal"
+        passes = [
+            *common_passes(variant, self.capabilities),
+            PassGridCounter(),
+            BindVariables(),
+            FenceOrderedAtomics(),
+            WidenCopies(),
+            PrepareForPtx(variant.block),
+        ]
+        runner.run(module, passes)
+        native = finish(module, self.machine, "nvidia")
         for symbol in (*native.functions, *native.global_variables):
             if not symbol.name.startswith("llvm."):
                 symbol.name = _identifier(symbol.name)
-        facts = {"entry": _identifier(kernel.name), "summary": f"is PTX for {self.card}"}
         ptx = with_system_atomics(self.machine.emit_assembly(native))
+        kernel = the_kernel(module)
+        facts = {"entry": _identifier(kernel.name), "summary": f"is PTX for {self.card}"}
         return Compiled(ptx.encode(), facts_of(kernel) | facts)
 
     def listing(self, module: Module, variant: Specialization, runner: Runner) -> bytes:
