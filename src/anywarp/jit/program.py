@@ -13,7 +13,7 @@ from anywarp.passes.base import Runner
 from anywarp.passes.function_ids import NumberFunctions
 from anywarp.passes.libraries import link_libraries
 from anywarp.passes.library_calls import CallLibrary
-from anywarp.passes.ptx import LowerInlinePtx
+from anywarp.passes.ptx import LowerInlinePtx, holds_assembly
 from anywarp.passes.specialize import define_target
 from anywarp.passes.variables import ExternalizeVariables
 from anywarp.passes.variadics import PackVariadics
@@ -44,14 +44,19 @@ class Program:
         runner.run(module, [PackVariadics(), NumberFunctions(), CallLibrary()])
         self.kernel_names = [kernel.name for kernel in module.kernels()]
         self.description = describe(module)
-        runner.run(module, [ExternalizeVariables(), LowerInlinePtx()])
+        runner.run(module, [ExternalizeVariables()])
         for kernel in module.kernels():
             kernel.linkage = ""
+        has_assembly = any(map(holds_assembly, module.definitions()))
+        as_written = llvm.lower(module).as_bitcode() if has_assembly else None
+        runner.run(module, [LowerInlinePtx()])
         self._bitcode = llvm.lower(module).as_bitcode()
+        self._bitcode_as_written = as_written or self._bitcode
 
     def cut(self, kernel: str, capabilities: Capabilities) -> Module:
         """One kernel and all that it reaches, with nothing folded yet."""
-        native, machine = llvm.from_bitcode(self._bitcode), llvm.generic_machine()
+        bitcode = self._bitcode_as_written if capabilities.keeps_inline_ptx else self._bitcode
+        native, machine = llvm.from_bitcode(bitcode), llvm.generic_machine()
         llvm.keep_only(native, machine, {kernel})
         link_libraries(native, capabilities.libraries)
         define_target(native, capabilities.family)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from anywarp.ir.builder import inserting
 from anywarp.ir.module import Module
 from anywarp.ir.types import I64, VOID
-from anywarp.ir.values import FALSE, Argument, integer
+from anywarp.ir.values import FALSE, Argument, InlineAssembly, integer
 from anywarp.passes.base import Pass
 from anywarp.passes.primitives import BARRIERS, FENCES, SYNC_WARP
 
@@ -43,6 +43,12 @@ class CopyStructArguments(Pass):
                 argument.attributes = ("noalias", "readonly", f"align {alignment}")
 
 
+def _synchronises_in_ptx(module: Module) -> bool:
+    callees = (each.callee for user in module.definitions(" asm ") for each in user.instructions())
+    texts = (each.text for each in callees if isinstance(each, InlineAssembly))
+    return any("bar" in text or "fence" in text for text in texts)
+
+
 @dataclass(frozen=True)
 class DistrustRestrict(Pass):
     """To LLVM, __restrict__ means that not even a barrier can change the memory. Threads that
@@ -51,7 +57,7 @@ class DistrustRestrict(Pass):
     name = "distrust-restrict"
 
     def apply(self, module: Module) -> None:
-        if not module.uses(*BARRIERS, *FENCES, SYNC_WARP):
+        if not module.uses(*BARRIERS, *FENCES, SYNC_WARP) and not _synchronises_in_ptx(module):
             return
         for function in module.definitions():
             for each in function.arguments:

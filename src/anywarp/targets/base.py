@@ -34,6 +34,8 @@ class Capabilities:
     family: str = "cpu"
     # Whether the hardware itself runs PTX: its built-ins, inline assembly and arithmetic.
     runs_ptx: bool = False
+    # Whether it has every instruction that a program built for sm_80 may name.
+    keeps_inline_ptx: bool = False
 
 
 @dataclass(frozen=True)

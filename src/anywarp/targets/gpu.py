@@ -6,7 +6,6 @@ import os
 
 from anywarp.ir import llvm
 from anywarp.ir.module import SHARED_SPACE, Module
-from anywarp.passes.base import the_kernel
 from anywarp.passes.libraries import link_libraries
 
 # A GPU runs a thread's instructions in order, so only unrolling overlaps one iteration's loads
@@ -19,11 +18,11 @@ _UNROLLING = (
 )
 
 
-def finish(module: Module, machine: llvm.Machine, library: str) -> llvm.NativeModule:
+def finish(module: Module, entry: str, machine: llvm.Machine, library: str) -> llvm.NativeModule:
     """Gives the primitives the meanings that `library` has for them, and optimises."""
     native = llvm.lower(module)
     link_libraries(native, (library,))
-    llvm.keep_only(native, machine, {the_kernel(module).name})
+    llvm.keep_only(native, machine, {entry})
     for option in (*_UNROLLING, *os.environ.get("TUNE", "").split()):
         llvm.set_option(option)
     llvm.optimize(native, machine, 3)

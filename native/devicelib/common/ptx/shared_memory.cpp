@@ -9,6 +9,13 @@ ANYWARP_LIBRARY void* __anywarp_shared_pointer(unsigned address) {
   return (void*)(anchor + int(address - unsigned(anchor)));
 }
 
+ANYWARP_LIBRARY unsigned long __anywarp_shared_address(const void* pointer) {
+  return unsigned((unsigned long)pointer);
+}
+
+ANYWARP_LIBRARY unsigned long __anywarp_local_address(const void* at) { return (unsigned long)at; }
+ANYWARP_LIBRARY void* __anywarp_local_pointer(unsigned long address) { return (void*)address; }
+
 // cp.async: `size` is 4, 8 or 16, and only `present` bytes may be read.
 ANYWARP_LIBRARY void __anywarp_copy_and_pad(void* to, const void* from, unsigned size,
                                             unsigned present) {

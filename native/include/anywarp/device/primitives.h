@@ -25,7 +25,10 @@ __device__ unsigned __anywarp_shuffle_xor(unsigned mask, unsigned value, int bit
 
 __device__ int __anywarp_is_shared(const void* pointer);
 __device__ int __anywarp_is_private(const void* pointer);
-__device__ void* __anywarp_shared_pointer(unsigned lowHalf);
+__device__ unsigned long __anywarp_shared_address(const void* pointer);
+__device__ void* __anywarp_shared_pointer(unsigned address);
+__device__ unsigned long __anywarp_local_address(const void* pointer);
+__device__ void* __anywarp_local_pointer(unsigned long address);
 __device__ long long __anywarp_clock();
 __device__ void __anywarp_sleep(unsigned nanoseconds);
 [[noreturn]] __device__ void __anywarp_trap();

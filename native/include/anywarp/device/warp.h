@@ -51,15 +51,6 @@ ANYWARP_DEVICE unsigned matchWords(unsigned mask, T value) {
   return same;
 }
 
-template <class T, class Combine>
-ANYWARP_DEVICE T reduceLanes(unsigned mask, T value, Combine combine) {
-  unsigned lanes = __ballot_sync(mask, 1);
-  T total = __anywarp_shuffle_index(mask, value, __builtin_ctz(lanes), 32);
-  while (lanes &= lanes - 1)
-    total = combine(total, (T)__anywarp_shuffle_index(mask, value, __builtin_ctz(lanes), 32));
-  return total;
-}
-
 }  // namespace anywarp::detail
 
 #define ANYWARP_SHUFFLE(name, primitive, T, Operand)                                        \
@@ -94,17 +85,18 @@ ANYWARP_EXCHANGES(float)
 ANYWARP_EXCHANGES(double)
 #undef ANYWARP_EXCHANGES
 
-#define ANYWARP_REDUCTION(name, T, combined)                                          \
+#define ANYWARP_REDUCTION(name, T, primitive, Word)                                   \
+  extern "C" __device__ Word __anywarp_reduce_##primitive(unsigned mask, Word value); \
   ANYWARP_DEVICE T __reduce_##name##_sync(unsigned mask, T value) {                   \
-    return anywarp::detail::reduceLanes(mask, value, [](T a, T b) { return (T)(combined); }); \
+    return __anywarp_reduce_##primitive(mask, value);                                 \
   }
-ANYWARP_REDUCTION(add, int, (unsigned)a + b)
-ANYWARP_REDUCTION(min, int, min(a, b))
-ANYWARP_REDUCTION(max, int, max(a, b))
-ANYWARP_REDUCTION(add, unsigned, a + b)
-ANYWARP_REDUCTION(min, unsigned, min(a, b))
-ANYWARP_REDUCTION(max, unsigned, max(a, b))
-ANYWARP_REDUCTION(and, unsigned, a & b)
-ANYWARP_REDUCTION(or, unsigned, a | b)
-ANYWARP_REDUCTION(xor, unsigned, a ^ b)
+ANYWARP_REDUCTION(add, int, add, unsigned)
+ANYWARP_REDUCTION(min, int, smin, int)
+ANYWARP_REDUCTION(max, int, smax, int)
+ANYWARP_REDUCTION(add, unsigned, add, unsigned)
+ANYWARP_REDUCTION(min, unsigned, umin, unsigned)
+ANYWARP_REDUCTION(max, unsigned, umax, unsigned)
+ANYWARP_REDUCTION(and, unsigned, and, unsigned)
+ANYWARP_REDUCTION(or, unsigned, or, unsigned)
+ANYWARP_REDUCTION(xor, unsigned, xor, unsigned)
 #undef ANYWARP_REDUCTION

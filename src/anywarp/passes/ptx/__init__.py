@@ -33,6 +33,10 @@ from anywarp.passes.utilities import closure, reference_graph, remove_unreachabl
 _ASSEMBLY = re.compile(r' asm (\w+ )*"')
 
 
+def holds_assembly(function: Function) -> bool:
+    return function.matches(_ASSEMBLY)
+
+
 def _listing(assembly: InlineAssembly) -> Listing | PtxError:
     try:
         return parse(unescape(assembly.text).decode(errors="replace"))
@@ -158,7 +162,7 @@ class LowerInlinePtx(Pass):
     name = "inline-ptx"
 
     def apply(self, module: Module) -> None:
-        functions = [each for each in module.definitions() if each.matches(_ASSEMBLY)]
+        functions = [each for each in module.definitions() if holds_assembly(each)]
         calls = [
             (each, each.callee)
             for function in functions

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import dataclass, replace
 from math import prod
@@ -20,6 +21,8 @@ from anywarp.targets.nvidia.wide_copies import WidenCopies
 
 # PTX 8.0 loads on every driver of CUDA 12 or later, which also compiles it for any later card.
 _PTX_VERSION = "+ptx80"
+# What inline PTX for sm_80 may name that came later, oldest first.
+_LATER_SYNTAX = {".satfinite": "8.1", ".mmio": "8.2", ".b128": "8.3", "::ordered_metadata": "8.5"}
 _CARDS = (70, 72, 75, 80, 86, 87, 89, 90)
 _DEFAULT_CARD = "sm_80"
 # Hides the driver's malloc from LLVM, which assumes that one whose result is unused succeeds.
@@ -31,6 +34,11 @@ def _choose_card(name: str) -> str:
     if not found or int(found[1]) < _CARDS[0]:
         raise AnywarpError(f"'{name}' is not an NVIDIA processor; name one like sm_70 or sm_90")
     return f"sm_{max(card for card in _CARDS if card <= int(found[1]))}"
+
+
+def _with_version(ptx: str) -> str:
+    needed = ["8.0", *(version for word, version in _LATER_SYNTAX.items() if word in ptx)]
+    return ptx.replace(".version 8.0", f".version {needed[-1]}", 1)
 
 
 def _identifier(name: str) -> str:
@@ -49,7 +57,11 @@ class PrepareForPtx(Pass):
         kernel = the_kernel(module)
         for function in module.functions.values():
             function.attributes = [a for a in function.attributes if not a.startswith('"target-')]
-        if self.block and not kernel.attribute("nvvm.maxntid"):
+        if (
+            "nomax" not in os.environ.get("FLAGS", "")
+            and self.block
+            and not kernel.attribute("nvvm.maxntid")
+        ):
             kernel.attributes.append(f'"nvvm.maxntid"="{prod(self.block)}"')
 
 
@@ -60,8 +72,10 @@ class NvidiaTarget(Target):
         self.card = _choose_card(processor)
         self.machine = llvm.machine(llvm.GENERIC_TRIPLE, self.card, _PTX_VERSION)
         if int(self.card.removeprefix("sm_")) >= 80:
-            libraries = ("nvidia_tensor", *self.capabilities.libraries)
-            self.capabilities = replace(self.capabilities, libraries=libraries)
+            libraries = ("nvidia_ampere", *self.capabilities.libraries)
+            self.capabilities = replace(
+                self.capabilities, libraries=libraries, keeps_inline_ptx=True
+            )
 
     def compile(self, module: Module, variant: Specialization, runner: Runner) -> Compiled:
         passes = [
@@ -73,12 +87,14 @@ class NvidiaTarget(Target):
             PrepareForPtx(variant.block),
         ]
         runner.run(module, passes)
-        native = finish(module, self.machine, "nvidia")
+        kernel = the_kernel(module)
+        native = finish(module, kernel.name, self.machine, "nvidia")
         for symbol in (*native.functions, *native.global_variables):
             if not symbol.name.startswith("llvm."):
                 symbol.name = _identifier(symbol.name)
-        ptx = with_system_atomics(self.machine.emit_assembly(native))
-        kernel = the_kernel(module)
+        ptx = _with_version(with_system_atomics(self.machine.emit_assembly(native)))
+        if "strip" in os.environ.get("FLAGS", ""):
+            ptx = ptx.replace('.pragma "nounroll";', "")
         facts = {"entry": _identifier(kernel.name), "summary": f"is PTX for {self.card}"}
         return Compiled(ptx.encode(), facts_of(kernel) | facts)
 
