@@ -4,6 +4,7 @@
 #include "core/device.h"
 #include "core/package.h"
 #include "core/status.h"
+#include "devices/amd/amd_device.h"
 #include "devices/cpu/cpu_device.h"
 #include "devices/nvidia/nvidia_device.h"
 
@@ -23,6 +24,8 @@ struct Kind {
 // The automatic kinds are tried in this order. A packaged program skips those it has no code for.
 constexpr Kind kKinds[] = {
     {"nvidia", nvidia::openDevices, true, "PTX through the driver"},
+    // Until it has been seen to work, it must be asked for.
+    {"amd", amd::openDevices, false, "never run on hardware"},
     {"cpu", cpu::openVectorDevices, true, "SIMD lanes on all cores"},
     {"cpu-threads", cpu::openThreadDevices, true, "one fiber a thread"},
 };
@@ -77,7 +80,8 @@ Devices openSelectedDevices() {
       return openNamed(lowercase(selector));
     } catch (const std::runtime_error& error) {
       auto* known = dynamic_cast<const DeviceUnavailable*>(&error);
-      fail(known ? known->code : cudaErrorNoDevice, "cannot use the device '" + selector + "': " + error.what());
+      fail(known ? known->code : cudaErrorNoDevice,
+           "cannot use the device '" + selector + "': " + error.what());
     }
   }
   for (const Kind& kind : kKinds) {
@@ -106,7 +110,7 @@ std::string listAllDevices() {
                  std::to_string(found.totalGlobalMem >> 20) + " MiB; " + kind.remark + "\n";
       }
     } catch (const std::runtime_error& error) {
-      lines += std::string(kind.name) + "\tabsent: " + error.what() + "\n";
+      lines += std::string(kind.name) + "\tabsent: " + error.what() + "; " + kind.remark + "\n";
     }
   }
   return lines;

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from anywarp.errors import InternalError
 from anywarp.ir.module import Function, Module, Variable
-from anywarp.ir.types import VOID, Array, Struct, Vector
+from anywarp.ir.types import VOID, Array, Pointer, Struct, Vector
 from anywarp.ir.values import (
     BINARY_OPS,
     CAST_OPS,
@@ -144,6 +144,8 @@ class FunctionPrinter:
         text = _join(inst.op, *inst.flags, inst.predicate, self._operands(inst), inst.ordering)
         if inst.align:
             text += f", align {inst.align}"
+        if inst.op == "alloca" and isinstance(inst.type, Pointer) and inst.type.space:
+            text += f", addrspace({inst.type.space})"
         for key, node in inst.metadata.items():
             text += f", {key} {node}"
         return text if inst.type is VOID else f"{self.names[inst]} = {text}"

@@ -12,6 +12,7 @@ TARGETS = {
     "cpu": "anywarp.targets.cpu.pipeline:VectorTarget",
     "cpu-threads": "anywarp.targets.cpu.pipeline:ThreadTarget",
     "nvidia": "anywarp.targets.nvidia.pipeline:NvidiaTarget",
+    "amd": "anywarp.targets.amd.pipeline:AmdTarget",
 }
 
 

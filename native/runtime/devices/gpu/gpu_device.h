@@ -36,7 +36,7 @@ class GpuDevice : public Device {
   // `mostThreads`, unless zero, asks for code with few enough registers for such a block.
   virtual ModuleHandle loadModule(const std::string& code, unsigned mostThreads,
                                   const std::string& kernel) = 0;
-  virtual Result allowSharedBytes(FunctionHandle, size_t) { return 0; }
+  virtual Result allowSharedBytes(FunctionHandle, size_t /*bytes*/) { return 0; }
   // What a kernel prints and allocates through, where the driver does not see to that.
   virtual void* services() { return nullptr; }
 

@@ -30,6 +30,7 @@ LoadedKernel::LoadedKernel(GpuDevice& device, const Artifact& artifact,
   mostThreads_ = attribute(kMostThreads);
   allowedSharedBytes_ = attribute(kDynamicShared);
   bindVariables();
+  if (const std::string& doubt = artifact.facts.text("warning"); !doubt.empty()) warn(doubt);
 }
 
 LoadedKernel::~LoadedKernel() {

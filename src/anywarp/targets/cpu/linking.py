@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import platform
 import shutil
-import subprocess
-import tempfile
-from pathlib import Path
 
 from anywarp import installation
-from anywarp.errors import AnywarpError, InternalError, UnsupportedError
+from anywarp.errors import AnywarpError, UnsupportedError
 from anywarp.frontend import elf
 from anywarp.ir import llvm
 from anywarp.targets.cpu.processor import Processor
+from anywarp.targets.linker import link_shared
 
 
 def _linker(processor: Processor) -> list[str]:
@@ -41,14 +39,4 @@ def shared_object(native: llvm.NativeModule, processor: Processor) -> bytes:
     objects = [processor.machine.emit_object(native)]
     if needed := {name for name in elf.undefined_symbols(objects[0]) if name.startswith("__")}:
         objects.append(_support_code(needed, processor))
-    with tempfile.TemporaryDirectory(prefix="anywarp-") as folder:
-        library = Path(folder, "kernel.so")
-        command = [*_linker(processor), "-shared", "-z", "noexecstack", "--eh-frame-hdr"]
-        command += ["-o", str(library)]
-        for number, code in enumerate(objects):
-            command.append(f"{folder}/{number}.o")
-            Path(command[-1]).write_bytes(code)
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        if result.returncode:
-            raise InternalError(f"the linker failed: {result.stderr.strip()}")
-        return library.read_bytes()
+    return link_shared([*_linker(processor), "-z", "noexecstack", "--eh-frame-hdr"], objects)
