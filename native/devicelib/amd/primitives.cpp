@@ -17,6 +17,7 @@ void blockBarrier() ANYWARP_INTRINSIC("s.barrier");
 void waveBarrier() ANYWARP_INTRINSIC("wave.barrier");
 void sleepTicks(unsigned sixtyFours) ANYWARP_INTRINSIC("s.sleep");
 [[noreturn]] void endWave() ANYWARP_INTRINSIC("endpgm");
+long long steadyTicks() asm("llvm.readsteadycounter");
 long long cycles() asm("llvm.readcyclecounter");
 
 // Code object version 5 starts its hidden arguments with the grid's size, and then the block's.
@@ -63,5 +64,10 @@ ANYWARP_LIBRARY void __anywarp_barrier() { blockBarrier(); }
 ANYWARP_LIBRARY int __anywarp_is_shared(const void* pointer) { return isShared(pointer); }
 ANYWARP_LIBRARY int __anywarp_is_private(const void* pointer) { return isPrivate(pointer); }
 ANYWARP_LIBRARY long long __anywarp_clock() { return cycles(); }
+// The steady counter runs at 100 MHz.
+ANYWARP_LIBRARY long long __anywarp_nanoseconds() { return 10 * steadyTicks(); }
+ANYWARP_LIBRARY unsigned __anywarp_dynamic_shared_bytes() {
+  return *(const __attribute__((address_space(4))) unsigned*)(hiddenArguments() + 120);
+}
 ANYWARP_LIBRARY void __anywarp_sleep(unsigned) { sleepTicks(1); }
 ANYWARP_LIBRARY void __anywarp_end_wave() { endWave(); }

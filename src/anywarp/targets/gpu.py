@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from anywarp.ir import llvm
 from anywarp.ir.module import SHARED_SPACE, Module
 from anywarp.passes.libraries import link_libraries
@@ -23,7 +21,7 @@ def finish(module: Module, entry: str, machine: llvm.Machine, library: str) -> l
     native = llvm.lower(module)
     link_libraries(native, (library,))
     llvm.keep_only(native, machine, {entry})
-    for option in (*_UNROLLING, *os.environ.get("TUNE", "").split()):
+    for option in _UNROLLING:
         llvm.set_option(option)
     llvm.optimize(native, machine, 3)
     # Only now, or LLVM would reason about shared memory as if one thread owned it.

@@ -15,6 +15,7 @@ from anywarp.passes.module_variables import BindVariables, PassGridCounter
 from anywarp.passes.narrow_floats import WidenNarrowFloats
 from anywarp.passes.primitives import PREFIX
 from anywarp.targets.amd.retarget import TRIPLE, RetargetForAmd
+from anywarp.targets.amd.waves import KeepWavesFaithful
 from anywarp.targets.base import Capabilities, Compiled, Specialization, Target, common_passes
 from anywarp.targets.gpu import finish
 from anywarp.targets.linker import link_shared
@@ -24,6 +25,8 @@ _DEFAULT_PROCESSOR = "gfx942"
 _ABSENT = {
     PREFIX + "malloc": "malloc or new in device code",
     PREFIX + "free": "free or delete in device code",
+    PREFIX + "multiprocessor": "the PTX register %smid",
+    PREFIX + "multiprocessors": "the PTX register %nsmid",
 }
 
 
@@ -69,6 +72,7 @@ class AmdTarget(Target):
         passes = [
             *common_passes(variant, self.capabilities),
             WidenNarrowFloats(),
+            KeepWavesFaithful(),
             AddServices(),
             PassGridCounter(),
             BindVariables(mirrors=False),
@@ -79,4 +83,9 @@ class AmdTarget(Target):
         module.triple, module.layout = TRIPLE, str(self.machine.target_data)
         summary = f"is code for {self.processor}, which has never run on hardware"
         facts = facts_of(kernel) | {"entry": kernel.name, "summary": summary}
+        if "waits_at" in facts:
+            facts["warning"] = (
+                f"{bytes.fromhex(facts['waits_at']).decode()}: on amd this loop never ends if it "
+                "waits for a thread of its own wave; cpu and nvidia have no such limit"
+            )
         return finish(module, kernel.name, self.machine, "amd"), facts

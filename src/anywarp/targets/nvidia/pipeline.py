@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from dataclasses import dataclass, replace
 from math import prod
@@ -57,11 +56,7 @@ class PrepareForPtx(Pass):
         kernel = the_kernel(module)
         for function in module.functions.values():
             function.attributes = [a for a in function.attributes if not a.startswith('"target-')]
-        if (
-            "nomax" not in os.environ.get("FLAGS", "")
-            and self.block
-            and not kernel.attribute("nvvm.maxntid")
-        ):
+        if self.block and not kernel.attribute("nvvm.maxntid"):
             kernel.attributes.append(f'"nvvm.maxntid"="{prod(self.block)}"')
 
 
@@ -93,8 +88,6 @@ class NvidiaTarget(Target):
             if not symbol.name.startswith("llvm."):
                 symbol.name = _identifier(symbol.name)
         ptx = _with_version(with_system_atomics(self.machine.emit_assembly(native)))
-        if "strip" in os.environ.get("FLAGS", ""):
-            ptx = ptx.replace('.pragma "nounroll";', "")
         facts = {"entry": _identifier(kernel.name), "summary": f"is PTX for {self.card}"}
         return Compiled(ptx.encode(), facts_of(kernel) | facts)
 
