@@ -24,3 +24,16 @@ ANYWARP_DEVICE void* __cvta_local_to_generic(size_t address) {
 ANYWARP_FLAT_SPACE(global)
 ANYWARP_FLAT_SPACE(constant)
 #undef ANYWARP_FLAT_SPACE
+
+// Constants lie in ordinary memory here, so a kernel that reaches one of these is refused.
+#define ANYWARP_SPACE_TEST(name, space)                                     \
+  ANYWARP_DEVICE unsigned name(const void* pointer) {                       \
+    unsigned is;                                                            \
+    asm("{ .reg .pred p; isspacep." space " p, %1; selp.u32 %0, 1, 0, p; }" \
+        : "=r"(is)                                                          \
+        : "l"(pointer));                                                    \
+    return is;                                                              \
+  }
+ANYWARP_SPACE_TEST(__isConstant, "const")
+ANYWARP_SPACE_TEST(__isGridConstant, "param")
+#undef ANYWARP_SPACE_TEST

@@ -11,6 +11,11 @@ ANYWARP_DEVICE int __syncthreads_count(int predicate) { return __anywarp_barrier
 ANYWARP_DEVICE int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 ANYWARP_DEVICE int __syncthreads_and(int predicate) { return !__syncthreads_or(!predicate); }
 
+ANYWARP_DEVICE void __barrier_sync(unsigned /*barrier*/) { __syncthreads(); }
+ANYWARP_DEVICE void __barrier_sync_count(unsigned barrier, unsigned threads) {
+  asm volatile("barrier.sync %0, %1;" : : "r"(barrier), "r"(threads) : "memory");
+}
+
 ANYWARP_DEVICE void __threadfence_block() { __anywarp_fence_block(); }
 ANYWARP_DEVICE void __threadfence() { __anywarp_fence_device(); }
 ANYWARP_DEVICE void __threadfence_system() { __anywarp_fence_system(); }

@@ -86,7 +86,9 @@ class NvidiaDevice final : public GpuDevice {
     for (auto field :
          {&cudaDeviceProp::major, &cudaDeviceProp::minor, &cudaDeviceProp::clusterLaunch,
           &cudaDeviceProp::cooperativeMultiDeviceLaunch, &cudaDeviceProp::memoryPoolsSupported,
-          &cudaDeviceProp::ipcEventSupported})
+          &cudaDeviceProp::ipcEventSupported, &cudaDeviceProp::sparseCudaArraySupported,
+          &cudaDeviceProp::deferredMappingCudaArraySupported, &cudaDeviceProp::canFlushRemoteWrites,
+          &cudaDeviceProp::hostMemoryPoolsSupported, &cudaDeviceProp::hostNumaMemoryPoolsSupported})
       p.*field = common.*field;
     p.memoryPoolSupportedHandleTypes = common.memoryPoolSupportedHandleTypes;
   }
