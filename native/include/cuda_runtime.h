@@ -8,12 +8,17 @@
 
 #ifdef ANYWARP_DEVICE_COMPILER
 #include <anywarp/device/language.h>
+
+ANYWARP_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  *reinterpret_cast<unsigned*>(handle) = value;
+}
 #endif
 
 #ifdef __cplusplus
 #define ANYWARP_API(name) cuda##name
 #include <anywarp/api_overloads.h>
 #undef ANYWARP_API
+#include <anywarp/older_graph_calls.h>
 
 template <class T>
 inline cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags) {

@@ -4,7 +4,10 @@
 #include <anywarp/generated/errors.h>
 #include <anywarp/types/device.h>
 #include <anywarp/types/execution.h>
+#include <anywarp/types/graphs.h>
 #include <anywarp/types/memory.h>
+#include <anywarp/types/pools.h>
+#include <anywarp/types/textures.h>
 #include <limits.h>
 #include <vector_types.h>
 

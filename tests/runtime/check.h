@@ -1,6 +1,7 @@
 // Assertions for the programs in this folder. A program prints "ok" if all of them held.
 #pragma once
 
+#include <cuda_runtime.h>
 #include <stdio.h>
 
 static int failures = 0;
@@ -18,4 +19,13 @@ static void expectEqual(double got, double wanted, const char* text, int line) {
 static int finish() {
   if (!failures) puts("ok");
   return failures != 0;
+}
+
+// The value in device memory, once all work is done.
+template <class T>
+static T fetch(const T* from) {
+  T value = {};
+  OK(cudaDeviceSynchronize());
+  OK(cudaMemcpy(&value, from, sizeof value, cudaMemcpyDefault));
+  return value;
 }

@@ -176,3 +176,81 @@ static inline cudaError_t ANYWARP_API(OccupancyMaxPotentialBlockSize)(int* gridS
   return ANYWARP_API(OccupancyMaxPotentialBlockSizeVariableSMem)(
       gridSize, blockSize, kernel, [sharedBytes](int) { return sharedBytes; }, limit);
 }
+
+template <class T>
+static inline cudaError_t ANYWARP_API(MallocAsync)(T** pointer, size_t bytes, cudaStream_t stream) {
+  return cudaMallocAsync((void**)pointer, bytes, stream);
+}
+
+template <class T>
+static inline cudaError_t ANYWARP_API(MallocAsync)(T** pointer, size_t bytes, cudaMemPool_t pool,
+                                                   cudaStream_t stream) {
+  return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+
+template <class T>
+static inline cudaError_t ANYWARP_API(MallocFromPoolAsync)(T** pointer, size_t bytes,
+                                                           cudaMemPool_t pool,
+                                                           cudaStream_t stream) {
+  return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+
+template <class T>
+static inline cudaError_t ANYWARP_API(UserObjectCreate)(cudaUserObject_t* object, T* owned,
+                                                        unsigned references, unsigned flags) {
+  cudaHostFn_t destroy = [](void* data) { delete static_cast<T*>(data); };
+  return cudaUserObjectCreate(object, owned, destroy, references, flags);
+}
+
+template <class T>
+static inline cudaError_t ANYWARP_API(GraphAddMemcpyNodeToSymbol)(
+    cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
+    const T& symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return cudaGraphAddMemcpyNodeToSymbol(node, graph, after, count,
+                                        (const void*)__builtin_addressof(symbol), from, bytes,
+                                        offset, kind);
+}
+
+template <class T>
+static inline cudaError_t ANYWARP_API(GraphAddMemcpyNodeFromSymbol)(
+    cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, void* to,
+    const T& symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return cudaGraphAddMemcpyNodeFromSymbol(
+      node, graph, after, count, to, (const void*)__builtin_addressof(symbol), bytes, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t ANYWARP_API(GraphMemcpyNodeSetParamsToSymbol)(cudaGraphNode_t node,
+                                                                        const T& symbol,
+                                                                        const void* from,
+                                                                        size_t bytes, size_t offset,
+                                                                        cudaMemcpyKind kind) {
+  return cudaGraphMemcpyNodeSetParamsToSymbol(node, (const void*)__builtin_addressof(symbol), from,
+                                              bytes, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t ANYWARP_API(GraphMemcpyNodeSetParamsFromSymbol)(cudaGraphNode_t node,
+                                                                          void* to, const T& symbol,
+                                                                          size_t bytes,
+                                                                          size_t offset,
+                                                                          cudaMemcpyKind kind) {
+  return cudaGraphMemcpyNodeSetParamsFromSymbol(node, to, (const void*)__builtin_addressof(symbol),
+                                                bytes, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t ANYWARP_API(GraphExecMemcpyNodeSetParamsToSymbol)(
+    cudaGraphExec_t executable, cudaGraphNode_t node, const T& symbol, const void* from,
+    size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return cudaGraphExecMemcpyNodeSetParamsToSymbol(
+      executable, node, (const void*)__builtin_addressof(symbol), from, bytes, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t ANYWARP_API(GraphExecMemcpyNodeSetParamsFromSymbol)(
+    cudaGraphExec_t executable, cudaGraphNode_t node, void* to, const T& symbol, size_t bytes,
+    size_t offset, cudaMemcpyKind kind) {
+  return cudaGraphExecMemcpyNodeSetParamsFromSymbol(
+      executable, node, to, (const void*)__builtin_addressof(symbol), bytes, offset, kind);
+}

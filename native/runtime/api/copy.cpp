@@ -5,20 +5,14 @@
 namespace anywarp::api {
 namespace {
 
-Copy linear(void* to, const void* from, size_t bytes) { return {rowsAt(to), rowsAt(from), {bytes}}; }
+Copy linear(void* to, const void* from, size_t bytes) {
+  return {rowsAt(to), rowsAt(from), {bytes}};
+}
 
 Copy planar(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width,
             size_t height) {
   require(height <= 1 || (width <= toPitch && width <= fromPitch), cudaErrorInvalidPitchValue);
   return {rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height}};
-}
-
-Copy solid(const cudaMemcpy3DParms& copy) {
-  require(!copy.srcArray && !copy.dstArray);
-  const cudaExtent& extent = copy.extent;
-  return {rowsAt(copy.dstPtr, copy.dstPos, extent),
-          rowsAt(copy.srcPtr, copy.srcPos, extent),
-          {extent.width, extent.height, extent.depth}};
 }
 
 }  // namespace
@@ -48,12 +42,12 @@ void Memcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch,
 }
 
 void Memcpy3D(const cudaMemcpy3DParms* copy) {
-  Copy checked = solid(given(copy));
+  Copy checked = solidCopy(given(copy));
   submitCopy(checked, copy->kind, nullptr, Blocking::Yes);
 }
 
 void Memcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
-  Copy checked = solid(given(copy));
+  Copy checked = solidCopy(given(copy));
   submitCopy(checked, copy->kind, stream, Blocking::No);
 }
 

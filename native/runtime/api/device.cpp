@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "entries.h"
+#include "graph/capture.h"
 
 namespace anywarp::api {
 namespace {
@@ -75,7 +76,11 @@ void DeviceGetByPCIBusId(int* device, const char* id) {
   }
 }
 
-void DeviceSynchronize() { Context::selected().synchronize(); }
+void DeviceSynchronize() {
+  capture::checkDeviceWait(Context::selected());
+  Context::selected().synchronize();
+}
+
 void DeviceReset() { Context::selected().reset(); }
 
 void SetDeviceFlags(unsigned flags) {

@@ -1,5 +1,6 @@
 #include "core/context.h"
 #include "entries.h"
+#include "graph/capture.h"
 
 namespace anywarp::api {
 
@@ -17,9 +18,15 @@ void EventRecord(cudaEvent_t event, cudaStream_t stream) {
   findEvent(event)->record(*findStream(stream));
 }
 
+void EventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  require(flags <= cudaEventRecordExternal);
+  flags ? capture::add(*findStream(stream), graph::RecordWork(event)) : EventRecord(event, stream);
+}
+
 void EventSynchronize(cudaEvent_t event) {
   std::shared_ptr<Event> found = findEvent(event);
   if (std::shared_ptr<Marker> marker = found->marker()) marker->wait();
+  capture::checkUnsafeCall();
   found->context.afterWaiting();
 }
 
@@ -35,8 +42,9 @@ cudaError_t EventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t
   require(milliseconds);
   std::shared_ptr<Event> first = findEvent(start), second = findEvent(end);
   std::shared_ptr<Marker> from = first->marker(), to = second->marker();
-  require(from && to && first->isTimed() && second->isTimed() && &first->context == &second->context,
-          cudaErrorInvalidResourceHandle);
+  require(
+      from && to && first->isTimed() && second->isTimed() && &first->context == &second->context,
+      cudaErrorInvalidResourceHandle);
   if (!from->reached() || !to->reached()) return cudaErrorNotReady;
   *milliseconds = to->millisecondsSince(*from);
   return cudaSuccess;

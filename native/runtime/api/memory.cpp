@@ -1,6 +1,7 @@
 #include "core/memory.h"
 
 #include "entries.h"
+#include "graph/capture.h"
 
 namespace anywarp::api {
 namespace {
@@ -10,6 +11,7 @@ constexpr size_t kPitchAlignment = 512;
 void allocate(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0) {
   Context& context = Context::current();
   given(pointer) = nullptr;
+  capture::checkUnsafeCall();
   *pointer = memory::allocate(context, bytes, kind, flags);
 }
 
@@ -24,8 +26,12 @@ void release(void* pointer, MemoryKind kind, MemoryKind otherKind, cudaError_t u
   std::optional<memory::Allocation> found = memory::find(pointer);
   require(found && found->start == pointer && !found->isVariable, unknown);
   require(found->kind == kind || found->kind == otherKind, unknown);
+  require(!found->isPooled || pools::isLent(pointer));
+  capture::checkUnsafeCall();
   found->context->synchronize();
-  memory::release(*found);
+  if (!found->isPooled) return memory::release(*found);
+  pools::recall(pointer);
+  found->context->afterWaiting();
 }
 
 memory::Allocation hostAllocationAt(void* pointer) {
@@ -78,6 +84,7 @@ void HostAlloc(void** pointer, size_t bytes, unsigned flags) {
 
 void Free(void* pointer) {
   Context::current();
+  capture::checkUnsafeCall();
   if (pointer) release(pointer, MemoryKind::Device, MemoryKind::Managed, cudaErrorInvalidValue);
 }
 
@@ -96,7 +103,8 @@ void HostRegister(void* pointer, size_t bytes, unsigned flags) {
 
 void HostUnregister(void* pointer) {
   require(pointer);
-  release(pointer, MemoryKind::Registered, MemoryKind::Registered, cudaErrorHostMemoryNotRegistered);
+  release(pointer, MemoryKind::Registered, MemoryKind::Registered,
+          cudaErrorHostMemoryNotRegistered);
 }
 
 void HostGetDevicePointer(void** onDevice, void* onHost, unsigned flags) {
@@ -120,7 +128,8 @@ void PointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer
   given(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address, 0, 0};
   std::optional<memory::Allocation> found = memory::find(pointer);
   if (!found) return;
-  attributes->isManaged = found->kind == MemoryKind::Managed || (found->isVariable && found->isHost());
+  attributes->isManaged =
+      found->kind == MemoryKind::Managed || (found->isVariable && found->isHost());
   attributes->type = attributes->isManaged ? cudaMemoryTypeManaged
                      : found->isHost()     ? cudaMemoryTypeHost
                                            : cudaMemoryTypeDevice;
@@ -159,7 +168,8 @@ void MemAdviseDevice(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
 
 void StreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned flags) {
   findStream(stream);
-  require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle);
+  require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+          flags == cudaMemAttachSingle);
   requireManaged(pointer, bytes);
 }
 

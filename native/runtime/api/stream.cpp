@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "entries.h"
+#include "graph/capture.h"
 
 namespace anywarp::api {
 
@@ -17,15 +18,20 @@ void StreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority
 }
 
 void StreamDestroy(cudaStream_t stream) { destroyStream(stream); }
-void StreamSynchronize(cudaStream_t stream) { findStream(stream)->synchronize(); }
+
+void StreamSynchronize(cudaStream_t stream) {
+  findStream(stream)->synchronize();
+  capture::checkUnsafeCall();
+}
 
 cudaError_t StreamQuery(cudaStream_t stream) {
   return findStream(stream)->idle() ? cudaSuccess : cudaErrorNotReady;
 }
 
 void StreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
-  require(flags == cudaEventWaitDefault);
+  require(flags <= cudaEventWaitExternal);
   std::shared_ptr<Stream> waiting = findStream(stream);
+  if (flags) return capture::add(*waiting, graph::WaitWork(event));
   if (std::shared_ptr<Marker> marker = findEvent(event)->marker()) waiting->waitFor(marker);
 }
 
@@ -54,12 +60,7 @@ void StreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void*
 
 void LaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   require(function);
-  std::shared_ptr<Stream> found = findStream(stream);
-  Device* device = &found->context.device;
-  found->submit(HostCall{[=] {
-    device->flushOutput();
-    if (!device->fault) function(data);
-  }});
+  findStream(stream)->call(function, data);
 }
 
 }  // namespace anywarp::api

@@ -1,20 +1,9 @@
 #include "api/guard.h"
 #include "core/registry.h"
+#include "core/transfer.h"
 #include "entries.h"
 
 namespace anywarp::api {
-namespace {
-
-char* partOf(const void* symbol, size_t offset, size_t bytes, cudaMemcpyKind kind,
-             cudaMemcpyKind fromOrToHost) {
-  registry::Symbol found = registry::findSymbol(symbol, Context::current());
-  require(offset <= found.bytes && bytes <= found.bytes - offset);
-  require(kind == fromOrToHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection);
-  return found.address + offset;
-}
-
-}  // namespace
 
 void GetSymbolAddress(void** address, const void* symbol) {
   given(address) = registry::findSymbol(symbol, Context::current()).address;
@@ -27,22 +16,24 @@ void GetSymbolSize(size_t* bytes, const void* symbol) {
 
 void MemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                     cudaMemcpyKind kind) {
-  Memcpy(partOf(symbol, offset, bytes, kind, cudaMemcpyHostToDevice), from, bytes, kind);
+  Memcpy(partOfSymbol(symbol, offset, bytes, kind, cudaMemcpyHostToDevice), from, bytes, kind);
 }
 
 void MemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
                       cudaMemcpyKind kind) {
-  Memcpy(to, partOf(symbol, offset, bytes, kind, cudaMemcpyDeviceToHost), bytes, kind);
+  Memcpy(to, partOfSymbol(symbol, offset, bytes, kind, cudaMemcpyDeviceToHost), bytes, kind);
 }
 
 void MemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
                          cudaMemcpyKind kind, cudaStream_t stream) {
-  MemcpyAsync(partOf(symbol, offset, bytes, kind, cudaMemcpyHostToDevice), from, bytes, kind, stream);
+  MemcpyAsync(partOfSymbol(symbol, offset, bytes, kind, cudaMemcpyHostToDevice), from, bytes, kind,
+              stream);
 }
 
 void MemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
                            cudaMemcpyKind kind, cudaStream_t stream) {
-  MemcpyAsync(to, partOf(symbol, offset, bytes, kind, cudaMemcpyDeviceToHost), bytes, kind, stream);
+  MemcpyAsync(to, partOfSymbol(symbol, offset, bytes, kind, cudaMemcpyDeviceToHost), bytes, kind,
+              stream);
 }
 
 }  // namespace anywarp::api

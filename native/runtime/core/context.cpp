@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "core/memory.h"
+#include "core/memory_pool.h"
 #include "core/program.h"
+#include "graph/capture.h"
 
 namespace anywarp {
 namespace {
@@ -62,6 +63,7 @@ std::shared_ptr<Stream> Context::addStream(const QueueOptions& options) {
 }
 
 void Context::retire(const std::shared_ptr<Stream>& stream) {
+  if (stream->isCapturing()) capture::abandon(*stream);
   auto dropFinished = [&](std::vector<std::shared_ptr<Stream>>& from, auto isCandidate) {
     auto finished = [&](const auto& each) { return isCandidate(each) && each->queue_->idle(); };
     from.erase(std::remove_if(from.begin(), from.end(), finished), from.end());
@@ -113,8 +115,11 @@ void Context::synchronize() {
   afterWaiting();
 }
 
+void Context::trimPools() { pools::trimToThresholds(*this); }
+
 void Context::reset() {
   drain();
+  resets++;
   device.flushOutput();
   destroyHandlesOf(*this);
   unloadPrograms(*this);

@@ -42,6 +42,8 @@ class Context {
   // Forgets a stream as soon as its work is done.
   void retire(const std::shared_ptr<Stream>& stream);
 
+  // Waits for all its work, and `synchronize` then reports on it.
+  void drain();
   void synchronize();
   void reset();
 
@@ -54,6 +56,7 @@ class Context {
     device.flushOutput();
     checkFault();
     if (hasIdleJobs_.load(std::memory_order_relaxed)) runIdleJobs();
+    if (poolsHaveExcess.load(std::memory_order_relaxed)) trimPools();
   }
 
   // Runs `job` at the end of a wait that leaves the device idle. Loading code on a GPU waits for
@@ -68,9 +71,12 @@ class Context {
   std::mutex preferencesMutex;
   Preferences preferences;
 
+  std::atomic<unsigned> resets{0};
+  std::atomic<bool> poolsHaveExcess{false};
+
  private:
-  void drain();
   void runIdleJobs();
+  void trimPools();
 
   std::mutex streamsMutex_;
   std::vector<std::shared_ptr<Stream>> streams_, retired_;

@@ -10,6 +10,12 @@
 
 namespace anywarp {
 
+// For a table of objects that remove their own handles when they are destroyed.
+template <class Object>
+std::shared_ptr<Object> unowned(Object* object) {
+  return {std::shared_ptr<void>(), object};
+}
+
 // Handles are serial numbers, so none is ever valid twice.
 template <class Handle, class Object, cudaError_t kInvalid = cudaErrorInvalidResourceHandle>
 class HandleTable {

@@ -35,21 +35,28 @@ Kernel::~Kernel() {
   for (const Variant& each : variants_) each.refined->abandon();
 }
 
-Launch Kernel::prepare(dim3 grid, dim3 block, size_t sharedBytes, void** arguments, bool general) {
+Launch Kernel::prepare(dim3 grid, dim3 block, size_t sharedBytes, void** arguments,
+                       bool cooperative) {
   const cudaDeviceProp& limits = context.device.properties();
   require(fits(grid, limits.maxGridSize) && fits(block, limits.maxThreadsDim));
   require(block.x * block.y * block.z <= description.maxThreads);
   require(sharedBytes <= maxDynamicSharedBytes);
   require(arguments || description.parameters.empty());
-  Launch launch = {nullptr, grid, block, sharedBytes, {}};
+  Launch launch = {nullptr, grid, block, sharedBytes, {}, cooperative};
   if (description.launches) launch.nested = variables_.nested.get();
   launch.arguments.resize(description.argumentBytes);
   for (const auto& parameter : description.parameters)
     memcpy(launch.arguments.data() + parameter.offset, *arguments++, parameter.bytes);
-  // Code for one block shape may assume that a thread's index along x fits an int.
-  general |= uint64_t(grid.x) * block.x > INT32_MAX;
-  launch.code = general ? &generalCode() : &codeFor(block, launch.arguments.data());
+  chooseCode(launch);
   return launch;
+}
+
+void Kernel::chooseCode(Launch& launch) {
+  // Programs size a cooperative grid by the occupancy of the general code.
+  bool general = launch.cooperative && context.device.limitsRegisters();
+  // Code for one block shape may assume that a thread's index along x fits an int.
+  general |= uint64_t(launch.grid.x) * launch.block.x > INT32_MAX;
+  launch.code = general ? &generalCode() : &codeFor(launch.block, launch.arguments.data());
 }
 
 KernelCode& Kernel::codeFor(dim3 block, const char* arguments) {

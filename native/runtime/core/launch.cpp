@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/registry.h"
+#include "graph/capture.h"
 
 namespace anywarp {
 
@@ -23,25 +24,52 @@ int residentBlocks(Kernel& kernel, int blockSize, size_t sharedBytes) {
 
 Launch prepareLaunch(Kernel& kernel, const LaunchShape& shape, void** arguments) {
   const auto& [grid, block, sharedBytes, cooperative] = shape;
-  // Programs size a cooperative grid by the occupancy of the general code.
-  bool general = cooperative && kernel.context.device.limitsRegisters();
-  Launch launch = kernel.prepare(grid, block, sharedBytes, arguments, general);
-  if (!cooperative) return launch;
+  Launch launch = kernel.prepare(grid, block, sharedBytes, arguments, cooperative);
+  if (cooperative) makeCooperative(kernel, launch);
+  return launch;
+}
+
+void makeCooperative(Kernel& kernel, Launch& launch) {
+  const dim3 &grid = launch.grid, &block = launch.block;
   const cudaDeviceProp& limits = kernel.context.device.properties();
   if (!limits.cooperativeLaunch)
     fail(cudaErrorNotSupported,
          std::string(limits.name) + " cannot run cooperative launches; the cpu device can");
-  uint64_t resident = residentBlocks(kernel, block.x * block.y * block.z, sharedBytes);
+  uint64_t resident = residentBlocks(kernel, block.x * block.y * block.z, launch.sharedBytes);
   require(uint64_t(grid.x) * grid.y * grid.z <= resident * limits.multiProcessorCount,
           cudaErrorCooperativeLaunchTooLarge);
   launch.cooperative = true;
-  return launch;
+}
+
+std::vector<void*> unpackArguments(const Kernel& kernel, void* buffer, size_t bytes) {
+  std::vector<void*> addresses;
+  for (const auto& parameter : kernel.description.parameters) {
+    require(buffer && parameter.offset + parameter.bytes <= bytes);
+    addresses.push_back(static_cast<char*>(buffer) + parameter.offset);
+  }
+  return addresses;
+}
+
+EitherArguments::EitherArguments(const Kernel& kernel, void** listed, void** extra)
+    : listed_(listed) {
+  // CUDA ends the options with 0, and HIP with 3.
+  constexpr uintptr_t kBuffer = 1, kBytes = 2, kHipEnd = 3;
+  void* buffer = nullptr;
+  size_t bytes = 0;
+  for (; extra && *extra && uintptr_t(*extra) != kHipEnd; extra += 2) {
+    require(!listed && uintptr_t(*extra) <= kBytes);
+    if (uintptr_t(*extra) == kBuffer) buffer = extra[1];
+    if (uintptr_t(*extra) == kBytes) bytes = given(static_cast<size_t*>(extra[1]));
+  }
+  if (!listed) unpacked_ = unpackArguments(kernel, buffer, bytes);
 }
 
 void submitLaunch(const void* stub, const LaunchShape& shape, void** arguments,
                   cudaStream_t handle) {
   std::shared_ptr<Stream> stream = findStream(handle);
   require(&stream->context == &Context::selected(), cudaErrorInvalidResourceHandle);
+  if (stream->isCapturing())
+    return capture::add(*stream, graph::kernelWork(stub, stream->context, shape, arguments));
   stream->submit(prepareLaunch(registry::findKernel(stub, stream->context), shape, arguments));
 }
 

@@ -3,6 +3,8 @@
 #include <map>
 #include <shared_mutex>
 
+#include "core/memory_pool.h"
+
 namespace anywarp::memory {
 namespace {
 
@@ -29,6 +31,10 @@ Registry& registry() {
 void* allocate(Context& context, size_t bytes, MemoryKind kind, unsigned flags) {
   if (bytes == 0) return nullptr;
   char* start = static_cast<char*>(context.device.allocate(bytes, kind));
+  if (!start) {
+    pools::trimAll(context);
+    start = static_cast<char*>(context.device.allocate(bytes, kind));
+  }
   require(start, cudaErrorMemoryAllocation);
   track({start, bytes, kind, &context, flags});
   return start;

@@ -15,6 +15,7 @@ struct Allocation {
   unsigned flags = 0;
   char* onDevice = start;
   bool isVariable = false;  // Belongs to a program, which alone may free it.
+  bool isPooled = false;
 
   bool isHost() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Registered; }
 };

@@ -30,7 +30,11 @@ class Kernel {
   ~Kernel();
 
   // Checks a launch as CUDA does, copies its arguments and compiles the variant it needs.
-  Launch prepare(dim3 grid, dim3 block, size_t sharedBytes, void** arguments, bool general = false);
+  Launch prepare(dim3 grid, dim3 block, size_t sharedBytes, void** arguments,
+                 bool cooperative = false);
+
+  // Points a launch at the variant that suits it now.
+  void chooseCode(Launch& launch);
 
   // The variant that assumes nothing.
   KernelCode& generalCode();
@@ -39,6 +43,8 @@ class Kernel {
   const KernelDescription& description;
   std::atomic<size_t> maxDynamicSharedBytes;
   std::atomic<int> carveout{cudaSharedmemCarveoutDefault};
+  // Owns nothing, but lets a weak pointer see that the kernel was unloaded.
+  const std::shared_ptr<Kernel> self{this, [](Kernel*) {}};
 
  private:
   struct Variant {

@@ -20,7 +20,8 @@ void setTextureLimits(cudaDeviceProp& p) {
   for (auto* field : {&p.maxTexture2D, &p.maxSurface2D}) assign(*field, {131072, 65536});
   for (auto* field : {&p.maxTexture2DMipmap, &p.maxTexture2DGather}) assign(*field, {32768, 32768});
   for (auto* field : {&p.maxTexture3D, &p.maxSurface3D}) assign(*field, {16384, 16384, 16384});
-  for (auto* field : {&p.maxTexture1DLayered, &p.maxSurface1DLayered}) assign(*field, {32768, 2048});
+  for (auto* field : {&p.maxTexture1DLayered, &p.maxSurface1DLayered})
+    assign(*field, {32768, 2048});
   for (auto* field : {&p.maxTexture2DLayered, &p.maxSurface2DLayered})
     assign(*field, {32768, 32768, 2048});
   for (auto* field : {&p.maxTextureCubemapLayered, &p.maxSurfaceCubemapLayered})
@@ -54,6 +55,7 @@ cudaDeviceProp commonProperties() {
   p.globalL1CacheSupported = p.localL1CacheSupported = p.computePreemptionSupported = 1;
   p.unifiedAddressing = p.canMapHostMemory = p.hostRegisterSupported = 1;
   p.canUseHostPointerForRegisteredMem = p.managedMemory = p.concurrentManagedAccess = 1;
+  p.memoryPoolsSupported = 1;
   setTextureLimits(p);
   return p;
 }

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/handles.h"
+#include "graph/capture.h"
 
 namespace anywarp {
 namespace {
@@ -41,6 +42,8 @@ Stream::Stream(Context& context, const QueueOptions& options)
 
 template <class Action>
 auto Stream::inOrder(bool addsWork, Action action) {
+  if (isCapturing()) capture::refuse(*this, cudaErrorStreamCaptureUnsupported);
+  if (options.isLegacyDefault) capture::checkLegacyStream(context);
   if (!options.blocking || context.device.ordersDefaultStream()) return action();
   DefaultStreamOrder& order = context.order;
   std::lock_guard lock(order.mutex);
@@ -64,11 +67,21 @@ void Stream::submit(Command&& command) {
   inOrder(true, [&] { queue_->submit(std::move(command)); });
 }
 
+void Stream::call(cudaHostFn_t function, void* data) {
+  if (isCapturing()) return capture::add(*this, graph::HostWork{{function, data}});
+  submit(HostCall{[function, data, device = &context.device] {
+    device->flushOutput();
+    if (!device->fault) function(data);
+  }});
+}
+
 std::shared_ptr<Marker> Stream::mark(bool timed) {
+  if (isCapturing()) return capture::mark(*this);
   return inOrder(true, [&] { return queue_->mark(timed); });
 }
 
 void Stream::waitFor(std::shared_ptr<Marker> marker) {
+  if (isCapturing() || capture::isCaptured(*marker)) return capture::waitFor(*this, *marker);
   inOrder(true, [&] { queue_->waitFor(std::move(marker)); });
 }
 

@@ -15,7 +15,10 @@ class Stream : public std::enable_shared_from_this<Stream> {
  public:
   Stream(Context& context, const QueueOptions& options);
 
+  // A stream that is capturing refuses commands: its callers give it nodes instead.
+  bool isCapturing() const { return capturing.load(std::memory_order_relaxed); }
   void submit(Command&& command);
+  void call(cudaHostFn_t function, void* data);
   void prefetch(const void* pointer, size_t bytes, Device* place) {
     queue_->prefetch(pointer, bytes, place);
   }
@@ -26,6 +29,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   Context& context;
   const QueueOptions options;
+  std::atomic<bool> capturing{false};
 
  private:
   friend class Context;
