@@ -15,6 +15,7 @@ ANYWARP_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle handle, u
 #endif
 
 #ifdef __cplusplus
+#include <anywarp/channels.h>
 #define ANYWARP_API(name) cuda##name
 #include <anywarp/api_overloads.h>
 #undef ANYWARP_API

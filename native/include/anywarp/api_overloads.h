@@ -254,3 +254,26 @@ static inline cudaError_t ANYWARP_API(GraphExecMemcpyNodeSetParamsFromSymbol)(
   return cudaGraphExecMemcpyNodeSetParamsFromSymbol(
       executable, node, to, (const void*)__builtin_addressof(symbol), bytes, offset, kind);
 }
+
+template <class T>
+static inline cudaChannelFormatDesc ANYWARP_API(CreateChannelDesc)() {
+  using Channels = anywarp::detail::Channels<T>;
+  return anywarp::detail::formatOf(8 * sizeof(T) / Channels::count, Channels::count,
+                                   Channels::kind);
+}
+
+static inline cudaChannelFormatDesc ANYWARP_API(CreateChannelDescHalf)() {
+  return anywarp::detail::formatOf(16, 1, cudaChannelFormatKindFloat);
+}
+
+static inline cudaChannelFormatDesc ANYWARP_API(CreateChannelDescHalf1)() {
+  return anywarp::detail::formatOf(16, 1, cudaChannelFormatKindFloat);
+}
+
+static inline cudaChannelFormatDesc ANYWARP_API(CreateChannelDescHalf2)() {
+  return anywarp::detail::formatOf(16, 2, cudaChannelFormatKindFloat);
+}
+
+static inline cudaChannelFormatDesc ANYWARP_API(CreateChannelDescHalf4)() {
+  return anywarp::detail::formatOf(16, 4, cudaChannelFormatKindFloat);
+}

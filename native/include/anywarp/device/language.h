@@ -31,6 +31,7 @@
 #include <anywarp/device/warp.h>
 #include <anywarp/device/memory.h>
 #include <anywarp/device/address_spaces.h>
+#include <anywarp/device/textures.h>
 // clang-format on
 
 // What a launch with <<< >>> calls before the kernel's stub.
