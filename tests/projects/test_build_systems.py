@@ -134,6 +134,15 @@ def test_cmake_with_hip(cmake, tmp_path):
     assert output_of(tmp_path / "squares") == "4 9\n"
 
 
+@pytest.mark.slow
+def test_cmake_with_the_hip_language(tmp_path):
+    shutil.copy(HERE / "hip" / "squares.cpp", tmp_path / "squares.hip")
+    lines = "project(p HIP)\nfind_package(hip REQUIRED)\nadd_executable(squares squares.hip)"
+    write_source(tmp_path, f"cmake_minimum_required(VERSION 3.28)\n{lines}", "CMakeLists.txt")
+    build_with_cmake(need(NEWEST_CMAKE), tmp_path, tmp_path / "build")
+    assert output_of(tmp_path / "build" / "squares") == "4 9\n"
+
+
 def test_fortran_calls_the_runtime_and_a_kernel(tmp_path):
     write_source(
         tmp_path,

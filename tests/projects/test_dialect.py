@@ -28,6 +28,34 @@ def test_forms_that_only_nvcc_accepts_keep_their_meaning(tmp_path):
     assert rule == ["program", ":", "dialect.cu", "\\", "dialect.h"]
 
 
+def test_only_files_that_do_not_know_clang_see_nvccs_macros(run_source, tmp_path):
+    portable = "#if defined(__NVCC__) || !defined(__clang__)\n#error\n#endif"
+    write_source(tmp_path, portable, "portable.h")
+    write_source(tmp_path, "#ifdef __NVCC__\n#define DEVICE __device__\n#endif", "simple.h")
+    result = run_source("""
+        #include "portable.h"
+        #include "simple.h"
+        DEVICE int version() { return __CUDACC_VER_MAJOR__; }
+        __global__ void kernel() { printf("__NVCC__ %d", version()); }
+        int main() { kernel<<<1, 1>>>(); cudaDeviceSynchronize(); }
+    """)
+    assert succeeded(result) == "__NVCC__ 13"
+
+
+def test_vectors_are_constructed_as_on_amds_platform(run_source):
+    source = """
+        #include <hip/hip_common.h>
+        #include <hip/math_functions.h>
+        __global__ void kernel(int n) {
+          float2 named(n, fmaxf(2, (3)));
+          int3 sum = int3(1, 2, n) + int3(10, 20, 30);
+          printf("%g %g %d", named.x, named.y, sum.z);
+        }
+        int main() { kernel<<<1, 1>>>(5); hipDeviceSynchronize(); }
+    """
+    assert succeeded(run_source(source, "cpu", "-std=c++11", name="program.hip")) == "5 3 35"
+
+
 def test_overloads_on_the_execution_space_stay_distinct(run_source):
     result = run_source("""
         __device__ int where() { return 1; }

@@ -25,9 +25,9 @@ def _standard(source: Source, options: Options) -> list[str]:
     given = options.standard
     if given is None or ("++" in given) == (source.language is Language.C):
         return [] if source.language is Language.C else ["-std=gnu++17"]
-    # Our headers need C++11, which takes nearly every older program.
-    is_too_old = source.language.has_device_code and given.endswith(("++98", "++03"))
-    return [f"-std={given[:-2] + '11' if is_too_old else given}"]
+    # Our device headers need C++14, which takes nearly every older program.
+    is_too_old = source.language.has_device_code and given[-2:] in ("98", "03", "0x", "11")
+    return [f"-std={given[:-2] + '14' if is_too_old else given}"]
 
 
 def _identity(source: Source, options: Options) -> list[str]:
@@ -39,9 +39,11 @@ def _identity(source: Source, options: Options) -> list[str]:
     if options.relocatable:
         macros.append("__CUDACC_RDC__")
     # CMake knows nvcc by these, but libraries that see them use built-ins that Clang lacks.
-    if source.path.name in CMAKE_PROBES and source.language is Language.CUDA:
+    prefix = "" if source.path.name in CMAKE_PROBES else "ANYWARP"
+    if source.language is Language.CUDA:
         parts = zip(("MAJOR", "MINOR", "BUILD"), toolkit.CUDA_VERSION, strict=True)
-        macros += ["__NVCC__", *(f"__CUDACC_VER_{name}__={number}" for name, number in parts)]
+        macros += [f"{prefix}__CUDACC_VER_{name}__={number}" for name, number in parts]
+        macros.append(f"{prefix}__NVCC__")
     return [f"-D{macro}" for macro in macros] + options.language_macros
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from anywarp.bundle import Bundle
 from anywarp.frontend import clang, commands, dependencies, elf, openmp, relocatable
-from anywarp.frontend.options import Options, Source
+from anywarp.frontend.options import Language, Options, Source
 from anywarp.frontend.passes import run_passes
 from anywarp.frontend.symbol_table import SymbolTable
 
@@ -27,11 +27,16 @@ def _run(passes: list[list[str]], source: Source, options: Options, folder: Path
     listings = [folder / f"{index}.d" for index in range(len(passes))]
     for command, listing in zip(passes, listings, strict=True):
         command += dependencies.listing_flags(listing, options.dependencies)
+
+    def files_read() -> set[Path]:
+        written = filter(Path.exists, listings)
+        return {source.path}.union(*map(dependencies.read_listing, written))
+
     if commands.uses_clang(source, options):
-        run_passes(passes, options, folder)
+        run_passes(passes, options, folder, files_read if source.language is Language.CUDA else set)
     else:
         clang.run(passes[0], "the host compiler", options.verbose)
-    return set().union(*map(dependencies.read_listing, listings))
+    return files_read()
 
 
 def _to_bitcode(source: Source, options: Options, output: Path) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from anywarp import messages, toolkit
 from anywarp.errors import AnywarpError
+from anywarp.frontend.commands import CMAKE_PROBES
 from anywarp.frontend.flag_syntax import Table, Takes, split_list, split_words
 from anywarp.frontend.options import Goal, Language, Options, Source
 
@@ -381,6 +382,9 @@ def _classify(reader: _Reader, path: Path, chosen: Language | None) -> Source | 
     language = chosen or _SUFFIXES.get(path.suffix)
     if language is None:
         raise AnywarpError(f"{path}: cannot tell what kind of file this is; say -x cu or -x hip")
+    # CMake compiles its HIP language with `nvcc -x cu`.
+    if language is Language.CUDA and path.suffix == ".hip" and path.name not in CMAKE_PROBES:
+        language = Language.HIP
     # hipcc takes every C++ file for HIP.
     if reader.hip and (language is Language.CUDA or (not chosen and language is Language.CXX)):
         language = Language.HIP

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -48,25 +49,27 @@ def _drop_flags_of_gcc(passes: list[list[str]], options: Options, report: bytes)
     return bool(flags)
 
 
-def _respelled(
-    passes: list[list[str]], options: Options, folder: Path, status: int, report: bytes
+def _run_as_nvcc_would(
+    passes: list[list[str]], options: Options, folder: Path, files_read: Callable[[], set[Path]]
 ) -> tuple[int, bytes]:
-    respelling, was_accepted = dialect.Respelling(folder), status == 0
-    for _ in range(_MOST_RESPELLINGS):
-        if not respelling.repair(_plain(report)):
-            break
-        flags = respelling.flags()
-        status, report = _run_once([command + flags for command in passes], options.verbose)
-    # A file written for Clang means its overloads on __host__ and __device__.
-    return _run_once(passes, options.verbose) if status and was_accepted else (status, report)
-
-
-def run_passes(passes: list[list[str]], options: Options, folder: Path) -> None:
     status, report = _run_once(passes, options.verbose)
     while status and _drop_flags_of_gcc(passes, options, report):
         status, report = _run_once(passes, options.verbose)
-    if status or b"-Wnvcc-compat" in report:
-        status, report = _respelled(passes, options, folder, status, report)
+    respelling, was_accepted = dialect.Respelling(folder), status == 0
+    for _ in range(_MOST_RESPELLINGS):
+        if not (respelling.answer_as_nvcc(files_read()) or respelling.repair(_plain(report))):
+            break
+        flags = respelling.flags()
+        status, report = _run_once([command + flags for command in passes], options.verbose)
+    # A file that Clang takes only as it stands was written for Clang.
+    return _run_once(passes, options.verbose) if status and was_accepted else (status, report)
+
+
+def run_passes(
+    passes: list[list[str]], options: Options, folder: Path, files_read: Callable[[], set[Path]]
+) -> None:
+    """`files_read` gives those of the latest run that may ask whether the compiler is nvcc."""
+    status, report = _run_as_nvcc_would(passes, options, folder, files_read)
     parts = _DIAGNOSTIC_START.split(report)
     sys.stderr.buffer.write(b"".join(part for part in parts if b"-Wnvcc-compat" not in part))
     sys.stderr.flush()

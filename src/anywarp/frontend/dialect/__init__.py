@@ -5,12 +5,15 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from anywarp import installation
 from anywarp.frontend.dialect.diagnostics import Diagnostic, Edit, Text, read_diagnostics
 from anywarp.frontend.dialect.repairs import ADVICE, REPAIRS
+
+_NVCC_MACRO = re.compile(r"\b__(NVCC|CUDACC_VER_(MAJOR|MINOR|BUILD))__\b")
+_NOT_THE_PROJECTS = re.compile(r"^/usr/(include|lib)/|/(cccl|cub|thrust|cuda/std|nv|ziglang)/")
 
 
 class Respelling:
@@ -34,7 +37,22 @@ class Respelling:
     def repair(self, report: str) -> bool:
         """Whether anything that the report complains of could be respelled."""
         diagnostics = read_diagnostics(report, self._text_of)
-        edits = dict.fromkeys(edit for each in diagnostics for edit in self._edits_for(each))
+        return self._apply(edit for each in diagnostics for edit in self._edits_for(each))
+
+    def answer_as_nvcc(self, files: Iterable[Path]) -> bool:
+        """__NVCC__ stays undefined, since libraries that see it use built-ins that Clang lacks. But
+        a file that has never heard of Clang tests it to ask whether this is CUDA at all."""
+        names = (str(each) for each in files if not _NOT_THE_PROJECTS.search(str(each.absolute())))
+        return self._apply(
+            Edit(text, found.start(), found.start(), "ANYWARP")
+            for text in map(self._text_of, names)
+            if text and text.is_users and re.search("__NVCC__|__CUDACC_VER", text.code)
+            if "__clang__" not in text.code
+            for found in _NVCC_MACRO.finditer(text.bare)
+        )
+
+    def _apply(self, given: Iterable[Edit]) -> bool:
+        edits = dict.fromkeys(given)
         for text in {edit.text for edit in edits}:
             code = text.with_edits([edit for edit in edits if edit.text is text])
             copy = self._copies.setdefault(

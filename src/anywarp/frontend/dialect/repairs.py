@@ -13,6 +13,8 @@ _LAUNCH = re.compile(r"(?<!operator)(<\s*<\s*<)[^;]*?(>\s*>\s*>)\s*\(")
 _QUALIFIERS = re.compile(r"(?:\w+\s*(?:<(?:[^<>]|<[^<>]*>)*>)?\s*::\s*)*~?\Z")
 _DECLARATOR = re.compile(r"(\w+)\s*(?:\[[^;]*?\]\s*)*(?:,|\Z)")
 _ASM_TEXT = re.compile(r"\b_*asm_*[\s\\]*(?:_*volatile_*[\s\\]*)?\([^:;]*:")
+_NESTED = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
+_CONSTRUCTION = re.compile(rf"\w+\s*\(((?:[^(),]|{_NESTED})*,(?:[^()]|{_NESTED})*)\)")
 _HOST, _DEVICE = "__attribute__((host)) ", "__attribute__((device)) "
 
 
@@ -126,6 +128,14 @@ def _clear_array(diagnostic: Diagnostic) -> Iterator[Edit]:
             yield Edit(place.text, *zero.span(), clear)
 
 
+def _construct_vector(diagnostic: Diagnostic) -> Iterator[Edit]:
+    """On AMD's platform the vector types have constructors; ours are plain structs."""
+    for place in diagnostic.places:
+        if found := _CONSTRUCTION.match(place.text.bare, place.offset):
+            yield Edit(place.text, found.start(1) - 1, found.start(1), "{")
+            yield Edit(place.text, found.end(1), found.end(1) + 1, "}")
+
+
 def _drop_unroll(diagnostic: Diagnostic) -> Iterator[Edit]:
     for place in diagnostic.places[:1]:
         pragmas = re.finditer(r"^[ \t]*#\s*pragma\s+unroll.*", place.text.bare, re.M)
@@ -162,6 +172,8 @@ REPAIRS: list[tuple[str, Repair]] = [
      _at_the_place(r"\([\w\s:]+\)(?!\(__UINTPTR)", r"\g<0>(__UINTPTR_TYPE__)")),
     ("ordered comparison between pointer and zero", _at_the_place(r">(\s*(0|NULL)\b)", r"!=\1")),
     ("variable-sized object may not be initialized", _clear_array),
+    (r"no matching constructor .* '(const )?(u?(char|short|int|long|longlong)|float|double)[234]'",
+     _construct_vector),
     ("a type specifier is required", _at_the_place(r"main\b", "int main")),
 ]  # fmt: skip
 
