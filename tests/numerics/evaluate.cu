@@ -11,7 +11,7 @@
 #endif
 
 using Word = unsigned long long;
-const int BLOCK = 64, ARGUMENTS = 4;
+const int BLOCK = 16, ARGUMENTS = 4;
 
 template <class T>
 PLACE T read(Word word) {

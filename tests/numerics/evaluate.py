@@ -8,7 +8,7 @@ import numpy as np
 
 from support import anywarp, succeeded
 
-BLOCK, MOST_ARGUMENTS = 64, 4
+BLOCK, MOST_ARGUMENTS = 16, 4
 C_TYPES = {
     "float32": "float",
     "float64": "double",
@@ -45,8 +45,10 @@ class Case:
 def evaluate(cases, device, *flags, head=""):
     """The results of each case in a dict. The device may also be "host"."""
     rows = [case.rows() for case in cases.values()]
-    case_of_block = np.repeat(np.arange(len(rows)), [len(each) // BLOCK for each in rows])
-    arms = "".join(f"case {i}: {{ {case.code()} }}\n" for i, case in enumerate(cases.values()))
+    codes = list(dict.fromkeys(case.code() for case in cases.values()))
+    numbers = [codes.index(case.code()) for case in cases.values()]
+    case_of_block = np.repeat(numbers, [len(each) // BLOCK for each in rows])
+    arms = "".join(f"case {number}: {{ {code} }}\n" for number, code in enumerate(codes))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "head.h").write_text(head)

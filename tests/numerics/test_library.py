@@ -10,7 +10,7 @@ import pytest
 from numerics.evaluate import Case, assert_identical, evaluate
 from numerics.formats import every_combination, special_values
 from numerics.functions import FUNCTIONS, REALS, Function
-from support import anywarp, succeeded
+from support import TESTS, anywarp, succeeded
 
 pytestmark = pytest.mark.slow
 
@@ -117,6 +117,12 @@ def test_a_sweep_of_the_floats_agrees_with_the_doubles():
     steps = {name: int(count) for name, _, count, _ in map(str.split, output.splitlines())}
     assert "exp" in steps
     assert not {name: n for name, n in steps.items() if n > FUNCTIONS[name].bounds[0]}
+
+
+def test_rsqrt_without_avx512():
+    level = "x86-64-v3" if "avx2" in Path("/proc/cpuinfo").read_text() else "baseline"
+    source = TESTS / "language" / "reciprocal_roots.cu"
+    assert succeeded(anywarp("run", source, env={"ANYWARP_CPU": level})) == "done\n"
 
 
 def test_the_host_has_cudas_own_functions():

@@ -14,7 +14,7 @@ _ELEMENTWISE = frozenset(
     minnum maxnum minimum maximum minimumnum maximumnum is.fpclass fptosi.sat fptoui.sat
     smin smax umin umax abs ctpop ctlz cttz bswap bitreverse fshl fshr scmp ucmp
     sadd.sat uadd.sat ssub.sat usub.sat sadd.with.overflow uadd.with.overflow ssub.with.overflow
-    usub.with.overflow smul.with.overflow umul.with.overflow""".split()
+    usub.with.overflow smul.with.overflow umul.with.overflow anywarp.rsqrt""".split()
 )
 # Their last argument is an option, the same for every element.
 _WITH_OPTION = ("abs", "ctlz", "cttz", "is.fpclass")

@@ -23,5 +23,6 @@ class OrderZeros(Pass):
     name = "order-zeros"
 
     def apply(self, module: Module) -> None:
-        for function in module.definitions(*_STRICTER):
-            rewrite(module, function, _order_zeros)
+        if any(name.startswith(tuple(_STRICTER)) for name in module.functions):
+            for function in module.definitions(*_STRICTER):
+                rewrite(module, function, _order_zeros)

@@ -4,8 +4,10 @@
 
 namespace math {
 
+// The pragma lets a target that has a good estimate use it.
 template <class T>
 T rsqrt(T x) {
+#pragma clang fp reciprocal(on)
   return 1 / sqrt(x);
 }
 
@@ -69,7 +71,7 @@ struct Length {
   // An infinite part outweighs a NaN.
   T direct() const { return choose(is_finite(largest), sqrt(rough) * unscale, largest); }
   T inverse() const {
-    T root = rsqrt(square.high);
+    T root = 1 / sqrt(square.high);
     Pair<T> one = square * root * root;
     T better = fma((1 - one.high) - one.low, root / 2, root) * scale;
     return choose(is_finite(largest), choose(square.high == 0, root, better), T(0));
@@ -88,7 +90,7 @@ ANYWARP_UNARY(rsqrt)
 ANYWARP_UNARY(cbrt)
 ANYWARP_UNARY(rcbrt)
 
-ANYWARP_LIBRARY float __frsqrt_rn(float x) { return math::rsqrt<double>(x); }
+ANYWARP_LIBRARY float __frsqrt_rn(float x) { return 1 / math::sqrt<double>(x); }
 
 #define ANYWARP_LENGTHS(T, f, r, which)                                                      \
   ANYWARP_LIBRARY T r##hypot##f(T x, T y) { return math::length_of(x, y).which(); }          \

@@ -8,6 +8,7 @@ from anywarp.ir.parser import parse
 from anywarp.ir.printer import to_text
 from anywarp.passes.base import Runner, facts_of, the_kernel
 from anywarp.passes.narrow_floats import WidenNarrowFloats
+from anywarp.passes.reciprocal_roots import EstimateReciprocalRoots, NameReciprocalRoots
 from anywarp.passes.reducible import MakeReducible
 from anywarp.passes.signed_zeros import OrderZeros
 from anywarp.targets.base import Compiled, Specialization, Target, common_passes
@@ -40,7 +41,9 @@ class ThreadTarget(Target):
     ) -> tuple[llvm.NativeModule, dict[str, str]]:
         runner.run(module, [*common_passes(variant), WidenNarrowFloats(), OrderZeros()])
         runner.run(module, [FlattenMemory(), MakeReducible()])
+        runner.run(module, [NameReciprocalRoots(self.processor.has("avx512vl"))])
         facts = self._lower(module, variant, runner)
+        runner.run(module, [EstimateReciprocalRoots()])
         kernel = the_kernel(module)
         runner.run(module, [BuildEntry("per_thread" not in facts), Retarget(self.processor)])
         return optimized(module, self.processor, kernel.name, 2), facts_of(kernel) | facts
