@@ -116,6 +116,12 @@ def test_what_a_warp_printed_survives_its_trap(faults, engine):
     assert succeeded(result).startswith("0 1 2 sync 719")
 
 
+def test_a_blocking_launch_reports_its_own_fault(run_source):
+    text = "__global__ void k() { __trap(); } int main() { k<<<1, 1>>>(); "
+    text += 'printf("%d", cudaGetLastError()); }'
+    assert succeeded(run_source(text, env={"CUDA_LAUNCH_BLOCKING": 1})) == "719"
+
+
 def test_a_fault_in_host_code_stays_the_programs_own(faults):
     result = execute([faults, "host"])
     assert (result.returncode, result.stderr) == (-11, "")

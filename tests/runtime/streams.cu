@@ -1,22 +1,9 @@
 // Streams, events and callbacks. Work is held back by gates that only the host opens, so a call
 // that waited when it should not would hang, and nothing depends on timing.
-#include <atomic>
 #include <thread>
 
 #include "check.h"
-
-struct Gate {
-  std::atomic<bool> isOpen{false};
-  explicit Gate(cudaStream_t stream) {
-    OK(cudaLaunchHostFunc(
-        stream,
-        [](void* open) {
-          while (!*static_cast<std::atomic<bool>*>(open)) std::this_thread::yield();
-        },
-        &isOpen));
-  }
-  void open() { isOpen = true; }
-};
+#include "gate.h"
 
 __global__ void append(int* digits, int digit) { *digits = *digits * 10 + digit; }
 __global__ void answer(volatile int* in, volatile int* out) {

@@ -12,6 +12,7 @@ Copy linear(void* to, const void* from, size_t bytes) {
 Copy planar(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width,
             size_t height) {
   require(height <= 1 || (width <= toPitch && width <= fromPitch), cudaErrorInvalidPitchValue);
+  require(height == 0 || toPitch == 0 || width <= toPitch);
   return {rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height}};
 }
 

@@ -95,6 +95,8 @@ void FreeHost(void* pointer) {
 void HostRegister(void* pointer, size_t bytes, unsigned flags) {
   Context& context = Context::current();
   require(pointer && bytes && flags < 2 * cudaHostRegisterReadOnly);
+  std::optional<memory::Allocation> known = memory::find(pointer);
+  require(!known || known->kind == MemoryKind::Registered);
   require(!memory::overlapsAny(pointer, bytes), cudaErrorHostMemoryAlreadyRegistered);
   char* onDevice = static_cast<char*>(context.device.registerHost(pointer, bytes));
   char* start = static_cast<char*>(pointer);
@@ -102,7 +104,8 @@ void HostRegister(void* pointer, size_t bytes, unsigned flags) {
 }
 
 void HostUnregister(void* pointer) {
-  require(pointer);
+  std::optional<memory::Allocation> known = memory::find(pointer);
+  require(pointer && (!known || known->start == pointer));
   release(pointer, MemoryKind::Registered, MemoryKind::Registered,
           cudaErrorHostMemoryNotRegistered);
 }

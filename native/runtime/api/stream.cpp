@@ -54,6 +54,7 @@ void StreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void*
   Device* device = &found->context.device;
   found->submit(HostCall{[=] {
     device->flushOutput();
+    InCallback marked;
     callback(stream, device->fault, data);
   }});
 }

@@ -76,6 +76,7 @@ void Context::retire(const std::shared_ptr<Stream>& stream) {
 }
 
 void Context::drain() {
+  InCallback::forbid();
   std::vector<std::shared_ptr<Stream>> others;
   {
     std::lock_guard lock(streamsMutex_);

@@ -22,7 +22,7 @@ struct DefaultStreamOrder {
 struct Preferences {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::array<size_t, cudaLimitPersistingL2CacheSize + 1> limits = {1024, 8 << 20, 8 << 20, 2,
+  std::array<size_t, cudaLimitPersistingL2CacheSize + 1> limits = {1024, 8448 << 10, 8 << 20, 2,
                                                                    2048, 64,      0};
   std::set<int> peers;
 };
@@ -48,6 +48,7 @@ class Context {
   void reset();
 
   void checkFault() const {
+    InCallback::forbid();
     if (cudaError_t code = device.fault.load(std::memory_order_relaxed)) fail(code);
   }
 

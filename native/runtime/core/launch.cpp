@@ -71,6 +71,8 @@ void submitLaunch(const void* stub, const LaunchShape& shape, void** arguments,
   if (stream->isCapturing())
     return capture::add(*stream, graph::kernelWork(stub, stream->context, shape, arguments));
   stream->submit(prepareLaunch(registry::findKernel(stub, stream->context), shape, arguments));
+  static const bool blocks = setting("CUDA_LAUNCH_BLOCKING") == "1";
+  if (blocks) stream->synchronize();
 }
 
 }  // namespace anywarp

@@ -101,8 +101,8 @@ void removeUnit(Unit& unit) {
 }
 
 Kernel& findKernel(const void* stub, Context& context) {
-  Entry& entry =
-      resolve(registry().kernels, stub, cudaErrorInvalidDeviceFunction, &Description::kernelIndex);
+  cudaError_t unknown = stub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+  Entry& entry = resolve(registry().kernels, stub, unknown, &Description::kernelIndex);
   return entry.unit.program->kernel(context, entry.index);
 }
 

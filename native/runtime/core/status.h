@@ -31,6 +31,17 @@ inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
   if (!condition) fail(code);
 }
 
+// While one exists, this thread runs a program's callback, which may not use the device: it would
+// wait for the very stream that it holds up.
+struct InCallback {
+  InCallback() { depth++; }
+  ~InCallback() { depth--; }
+  static void forbid() { require(depth == 0, cudaErrorNotPermitted); }
+
+ private:
+  static inline thread_local int depth = 0;
+};
+
 // What an output or input parameter points to.
 template <class T>
 T& given(T* pointer) {

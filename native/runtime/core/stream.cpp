@@ -71,6 +71,7 @@ void Stream::call(cudaHostFn_t function, void* data) {
   if (isCapturing()) return capture::add(*this, graph::HostWork{{function, data}});
   submit(HostCall{[function, data, device = &context.device] {
     device->flushOutput();
+    InCallback marked;
     if (!device->fault) function(data);
   }});
 }
