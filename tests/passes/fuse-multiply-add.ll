@@ -15,4 +15,13 @@ define float @roundedTwice(float %a, float %b, float %c) {
   %sum = fadd contract float %product, %c
   ret float %sum
 }
+
+define float @productAlsoDivides(float %a, float %b, float %c) {
+  ; HAS: %P = fmul float
+  ; HAS: fadd float %P
+  %product = fmul contract float %a, %b
+  %sum = fadd contract float %product, %c
+  %ratio = fdiv contract float %sum, %product
+  ret float %ratio
+}
 ; LACKS: contract

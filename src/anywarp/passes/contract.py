@@ -26,7 +26,12 @@ def _fuse(
 ) -> Value | None:
     if not _may_fuse(sum_, "fadd", "fsub"):
         return None
-    sides = [side for side in (0, 1) if _may_fuse(sum_.operands[side], "fmul")]
+    # A product that something else needs rounded is rounded for its sums too.
+    sides = [
+        side
+        for side, operand in enumerate(sum_.operands)
+        if _may_fuse(operand, "fmul") and all(_may_fuse(u, "fadd", "fsub") for u in users[operand])
+    ]
     if not sides:
         return None
     side = min(sides, key=lambda each: len(users[sum_.operands[each]]))
