@@ -34,6 +34,7 @@ cudaError_t EventQuery(cudaEvent_t event) {
   std::shared_ptr<Event> found = findEvent(event);
   std::shared_ptr<Marker> marker = found->marker();
   bool reached = !marker || marker->reached();
+  if (reached) found->context.device.flushOutput();
   found->context.checkFault();
   return reached ? cudaSuccess : cudaErrorNotReady;
 }

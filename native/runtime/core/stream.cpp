@@ -95,6 +95,7 @@ void Stream::synchronize() {
 bool Stream::idle() {
   inOrder(false, [] {});
   bool done = queue_->idle();
+  if (done) context.device.flushOutput();
   context.checkFault();
   return done;
 }
