@@ -7,7 +7,8 @@ from anywarp.ir.values import DIVISION_OPS, TRUE, Instruction, Integer, Value
 from anywarp.passes.gpu_arithmetic import safe_divisor
 from anywarp.passes.intrinsics import is_elementwise
 from anywarp.passes.shapes import operation_of
-from anywarp.targets.cpu.vector.lanes import Lanes, Members, plain_copy
+from anywarp.targets.cpu.vector.lanes import Lanes
+from anywarp.targets.cpu.vector.values import Members, plain_copy
 
 _SIGNED = ("sext", "ashr", "sdiv", "srem", "smin", "smax")
 
