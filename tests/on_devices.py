@@ -1,4 +1,4 @@
-"""Builds the conformance programs once, and runs those same executables on each device.
+"""Builds the test programs once, and runs those same executables on each device.
 
 python tests/on_devices.py                  on an NVIDIA machine: nvidia, then cpu
 python tests/on_devices.py --build-into DIR only build, on any machine
@@ -16,7 +16,15 @@ from tempfile import TemporaryDirectory
 
 from support import ROOT, TESTS, anywarp, flags_of, hipcc, nvcc
 
-SOURCES = sorted(path for path in TESTS.glob("conformance/*/*") if path.suffix in (".cu", ".hip"))
+
+def _sources(pattern):
+    return sorted(path for path in TESTS.glob(pattern) if path.suffix in (".cu", ".hip"))
+
+
+SOURCES = _sources("conformance/*/*")
+# The programs that check themselves, and what each folder's print when all is well.
+_VERDICTS = {"device_code": "ok\n", "language": "done\n", "runtime": "ok\n", "gpu": "ok\n"}
+_SELF_CHECKING = [each for folder in _VERDICTS for each in _sources(f"{folder}/*")]
 
 
 def name_of(source):
@@ -36,7 +44,7 @@ def run(source, folder, device):
         result = anywarp("run", "--device", device, folder / name_of(source))
     except subprocess.TimeoutExpired:
         return "does not end"
-    recorded = source.with_suffix(".out").read_text()
+    recorded = _VERDICTS.get(source.parent.name) or source.with_suffix(".out").read_text()
     if result.returncode == 0 and result.stdout == recorded:
         return None
     lines = (text.splitlines(keepends=True) for text in (recorded, result.stdout))
@@ -64,7 +72,7 @@ def main():
     stage.add_argument("--build-into", type=Path, metavar="DIR")
     stage.add_argument("--built", type=Path, metavar="DIR")
     chosen = parser.parse_args()
-    sources = [each for each in SOURCES if chosen.only in name_of(each)]
+    sources = [each for each in (*SOURCES, *_SELF_CHECKING) if chosen.only in name_of(each)]
     if not sources:
         parser.error(f"no program's name contains '{chosen.only}'")
     os.environ["PYTHONPATH"] = str(ROOT / "src")

@@ -22,6 +22,14 @@ ANYWARP_LIBRARY float expf(float x) {
   return __nvvm_ex2_approx_ftz_f(rest) * math::from_bits<float>(math::bits(shifted) << 23);
 }
 
+ANYWARP_LIBRARY float tanhf(float x) {
+  float size = math::abs(x), square = x * x;
+  float nearZero = math::fma(square * math::tanh_tail(square), size, size);
+  float grown = __nvvm_ex2_approx_ftz_f(size * (2 * kLog2E));
+  float nearOne = math::fma(__nvvm_rcp_approx_ftz_f(grown + 1), -2, 1);
+  return math::copysign(size < 0.625f ? nearZero : nearOne, x);
+}
+
 ANYWARP_LIBRARY float __expf(float x) { return __nvvm_ex2_approx_f(x * kLog2E); }
 ANYWARP_LIBRARY float __exp10f(float x) { return __nvvm_ex2_approx_f(x * 3.32192809f); }
 ANYWARP_LIBRARY float __log2f(float x) { return __nvvm_lg2_approx_f(x); }
