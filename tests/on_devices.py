@@ -24,7 +24,14 @@ def _sources(pattern):
 SOURCES = _sources("conformance/*/*")
 # The programs that check themselves, and what each folder's print when all is well.
 _VERDICTS = {"device_code": "ok\n", "language": "done\n", "runtime": "ok\n", "gpu": "ok\n"}
-_SELF_CHECKING = [each for folder in _VERDICTS for each in _sources(f"{folder}/*")]
+# These assume two devices, a heap with no overhead, and that %warpid follows the thread's index.
+_FOR_THE_CPU = ("peers", "heap", "ptx")
+_SELF_CHECKING = [
+    each
+    for folder in _VERDICTS
+    for each in _sources(f"{folder}/*")
+    if each.stem not in _FOR_THE_CPU
+]
 
 
 def name_of(source):

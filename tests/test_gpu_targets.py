@@ -46,7 +46,7 @@ def check_ptx(ptx, processor, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", SOURCES, ids=name_of)
+@pytest.mark.parametrize("source", [*SOURCES, *sorted(TESTS.glob("device_code/*.cu"))], ids=name_of)
 def test_every_kernel_becomes_ptx(source, tmp_path):
     for described, compiled in compiled_kernels(source, "nvidia", "sm_80"):
         ptx = compiled.code.decode()
@@ -92,6 +92,17 @@ def test_ptx_uses_the_hardware(tmp_path):
         "anywarp_mirror_0",
         "anywarp_addresses",
     }
+
+
+def test_the_low_half_of_a_sum_is_masked_before_it_is_stored(tmp_path):
+    ptx = ptx_of(tmp_path, "__global__ void k(int* p, double x) { *p = __double2loint(x + 1); }")
+    assert re.search(r"and\.b64 low0, %rd\d+, 4294967295; st\.global\.b32\s+\S+ low0;", ptx)
+
+
+def test_only_loops_without_global_loads_are_unrolled_for_an_unknown_count(tmp_path):
+    loop = "__global__ void k(float* p, int n, float x) {{ while (n--) x = x * x + {}; *p = x; }}"
+    assert ptx_of(tmp_path, loop.format("p[n]")).count("fma.rn") == 1
+    assert ptx_of(tmp_path, loop.format("2")).count("fma.rn") > 4
 
 
 def test_a_later_card_gets_the_latest_known_ptx(tmp_path):

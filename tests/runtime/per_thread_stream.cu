@@ -11,6 +11,9 @@ static std::atomic<bool> released;
 int main() {
   int *value, seen = 0;
   OK(cudaMalloc(&value, sizeof(int)));
+  // On a GPU, loading a kernel waits for the work that is held up below.
+  add<<<1, 1>>>(value, 0);
+  OK(cudaDeviceSynchronize());
   // While this thread's stream 0 is held up, another thread's goes on.
   OK(cudaLaunchHostFunc(
       0,

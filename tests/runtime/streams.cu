@@ -117,6 +117,11 @@ int main() {
   OK(cudaStreamCreate(&second));
   OK(cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking));
   OK(cudaMallocHost(&cells, 3 * sizeof(int)));
+  // On a GPU, loading a kernel waits for the work that is held up above.
+  cells[0] = 1;
+  append<<<1, 1>>>(cells + 1, 0);
+  answer<<<1, 1>>>(cells, cells + 2);
+  OK(cudaDeviceSynchronize());
   for (auto test : {launchesReturnAtOnce, nullStreamWaitsAndIsWaitedFor,
                     eventsKeepWhatTheyMeantWhenAwaited, callbacksTakeTheirTurn,
                     argumentsAndPageableSourcesAreReadAtTheCall, aDestroyedStreamFinishesItsWork}) {

@@ -196,6 +196,12 @@ class Module:
             self.add(Function(name, result, [Argument(type_) for type_ in parameters]))
         return self.functions[name]
 
+    def add_metadata(self, node: str) -> str:
+        """Returns the new node's name; `!self` in it stands for that."""
+        name = f"!{1 + max((int(k[1:]) for k in self.metadata if k[1:].isdigit()), default=0)}"
+        self.metadata[name] = node.replace("!self", name)
+        return name
+
     def string(self, text: str) -> Symbol:
         """The address of a new constant that holds `text` and a terminating zero."""
         data = text.encode(errors="surrogateescape") + b"\0"

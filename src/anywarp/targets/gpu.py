@@ -14,6 +14,7 @@ _UNROLLING = (
     "-unroll-threshold-aggressive=1000",
     "-unroll-max-count=8",
 )
+_WITHOUT_LIBRARY_CALLS = ("-expand-div-rem-bits=64", "-expand-fp-convert-bits=64")
 
 
 def finish(module: Module, entry: str, machine: llvm.Machine, library: str) -> llvm.NativeModule:
@@ -21,7 +22,7 @@ def finish(module: Module, entry: str, machine: llvm.Machine, library: str) -> l
     native = llvm.lower(module)
     link_libraries(native, (library,))
     llvm.keep_only(native, machine, {entry})
-    for option in _UNROLLING:
+    for option in (*_UNROLLING, *_WITHOUT_LIBRARY_CALLS):
         llvm.set_option(option)
     llvm.optimize(native, machine, 3)
     # Only now, or LLVM would reason about shared memory as if one thread owned it.

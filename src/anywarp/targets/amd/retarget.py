@@ -106,8 +106,5 @@ class RetargetForAmd(Pass):
         kernel.attributes.append(f'"amdgpu-flat-work-group-size"="1,{threads}"')
         kernel.attributes.append('"uniform-work-group-size"="true"')
         kernel.is_kernel, kernel.linkage = False, "protected amdgpu_kernel"
-        flag = f"!{1 + max((int(k[1:]) for k in module.metadata if k[1:].isdigit()), default=0)}"
-        module.metadata[flag] = (
-            f'!{{i32 1, !"amdhsa_code_object_version", i32 {_CODE_OBJECT_VERSION}}}'
-        )
-        module.metadata["!llvm.module.flags"] = f"!{{{flag}}}"
+        flag = f'!{{i32 1, !"amdhsa_code_object_version", i32 {_CODE_OBJECT_VERSION}}}'
+        module.metadata["!llvm.module.flags"] = f"!{{{module.add_metadata(flag)}}}"

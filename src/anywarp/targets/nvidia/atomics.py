@@ -1,9 +1,7 @@
-"""LLVM writes every read-modify-write as a relaxed `atom` that is atomic within one GPU, whatever
-ordering and scope it has."""
+"""LLVM writes every read-modify-write as a relaxed `atom`, whatever ordering it has."""
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
 from anywarp.ir.builder import Builder, rewrite
@@ -15,9 +13,6 @@ from anywarp.passes.base import Pass
 # Clang marks atomicInc and atomicDec as sequentially consistent, but CUDA has them relaxed.
 _ALWAYS_RELAXED = ("uinc_wrap", "udec_wrap")
 _FENCE_BEFORE = {"release": "acq_rel", "acq_rel": "acq_rel", "seq_cst": "seq_cst"}
-_UNSCOPED = re.compile(
-    r"^\tatom(?=(\.global)?\.(add|and|or|xor|min|max|inc|dec|exch)(\.noftz)?\.\w+ \t)", re.M
-)
 
 
 def _fence(builder: Builder, update: Instruction) -> Value | None:
@@ -40,8 +35,3 @@ class FenceOrderedAtomics(Pass):
     def apply(self, module: Module) -> None:
         for function in module.definitions("atomicrmw"):
             rewrite(module, function, _fence)
-
-
-def with_system_atomics(ptx: str) -> str:
-    """Makes them atomic for the host and other GPUs too."""
-    return _UNSCOPED.sub("\tatom.sys", ptx)

@@ -15,13 +15,14 @@ from anywarp.passes.module_variables import BindVariables, PassGridCounter
 from anywarp.passes.specialize import BlockShape
 from anywarp.targets.base import Capabilities, Compiled, Specialization, Target, common_passes
 from anywarp.targets.gpu import finish
-from anywarp.targets.nvidia.atomics import FenceOrderedAtomics, with_system_atomics
+from anywarp.targets.nvidia.atomics import FenceOrderedAtomics
+from anywarp.targets.nvidia.pointer_masks import ExpandPointerMasks
+from anywarp.targets.nvidia.ptx_text import corrected
+from anywarp.targets.nvidia.unrolling import LeaveLoadingLoops
 from anywarp.targets.nvidia.wide_copies import WidenCopies
 
 # PTX 8.0 loads on every driver of CUDA 12 or later, which also compiles it for any later card.
 _PTX_VERSION = "+ptx80"
-# What inline PTX for sm_80 may name that came later, oldest first.
-_LATER_SYNTAX = {".satfinite": "8.1", ".mmio": "8.2", ".b128": "8.3", "::ordered_metadata": "8.5"}
 _CARDS = (70, 72, 75, 80, 86, 87, 89, 90)
 _DEFAULT_CARD = "sm_80"
 # Hides the driver's malloc from LLVM, which assumes that one whose result is unused succeeds.
@@ -33,11 +34,6 @@ def _choose_card(name: str) -> str:
     if not found or int(found[1]) < _CARDS[0]:
         raise AnywarpError(f"'{name}' is not an NVIDIA processor; name one like sm_70 or sm_90")
     return f"sm_{max(card for card in _CARDS if card <= int(found[1]))}"
-
-
-def _with_version(ptx: str) -> str:
-    needed = ["8.0", *(version for word, version in _LATER_SYNTAX.items() if word in ptx)]
-    return ptx.replace(".version 8.0", f".version {needed[-1]}", 1)
 
 
 def _identifier(name: str) -> str:
@@ -78,7 +74,9 @@ class NvidiaTarget(Target):
             PassGridCounter(),
             BindVariables(),
             FenceOrderedAtomics(),
+            ExpandPointerMasks(),
             WidenCopies(),
+            LeaveLoadingLoops(),
             PrepareForPtx(variant.block),
         ]
         runner.run(module, passes)
@@ -87,7 +85,7 @@ class NvidiaTarget(Target):
         for symbol in (*native.functions, *native.global_variables):
             if not symbol.name.startswith("llvm."):
                 symbol.name = _identifier(symbol.name)
-        ptx = _with_version(with_system_atomics(self.machine.emit_assembly(native)))
+        ptx = corrected(self.machine.emit_assembly(native))
         facts = {"entry": _identifier(kernel.name), "summary": f"is PTX for {self.card}"}
         return Compiled(ptx.encode(), facts_of(kernel) | facts)
 
