@@ -70,11 +70,11 @@ def _divide(builder: Builder, division: Instruction) -> Value | None:
 
 def _convert(builder: Builder, call: Instruction) -> Value | None:
     (value,) = call.operands
-    if not isinstance(value.type, Float) or not isinstance(call.type, Int) or call.type.bits > 64:
+    if not isinstance(value.type, Float) or not isinstance(call.type, Int):
         return None
     op, source = call.callee_name.split(".")[1], value.type
-    if source.bits < 32:
-        value = builder.cast("fpext", value, F32)
+    if source.bits < 32 or call.type.bits > 64:
+        value = builder.cast("fpext", value, F64 if call.type.bits > 64 else F32)
     # Narrower integers are converted as 32 bits and then wrap.
     wide = call.type if call.type.bits > 32 else I32
     low, past = (
@@ -117,7 +117,7 @@ def _convert_natively(builder: Builder, call: Instruction) -> Value | None:
 def _define_for_ptx(builder: Builder, instruction: Instruction) -> Value | None:
     """The hardware gives the right values by itself, so only LLVM's folding needs guarding."""
     if instruction.callee_name.startswith(_CONVERSIONS):
-        return _convert_natively(builder, instruction)
+        return _convert_natively(builder, instruction) or _convert(builder, instruction)
     defined = _define(builder, instruction)
     if defined is None or instruction.op not in DIVISION_OPS:
         return defined

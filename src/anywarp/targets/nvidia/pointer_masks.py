@@ -1,5 +1,5 @@
 """LLVM's inference of address spaces breaks the IR when a loop aligns a pointer with llvm.ptrmask,
-as va_arg does. An offset says the same."""
+as va_arg does. Integer arithmetic says the same."""
 
 from __future__ import annotations
 
@@ -13,13 +13,12 @@ from anywarp.passes.base import Pass
 _MASK = "llvm.ptrmask."
 
 
-def _as_offset(builder: Builder, call: Instruction) -> Value | None:
+def _as_integer(builder: Builder, call: Instruction) -> Value | None:
     if not call.callee_name.startswith(_MASK):
         return None
     pointer, mask = call.operands
     address = builder.cast("ptrtoint", pointer, mask.type)
-    masked = builder.binary("and", address, mask)
-    return builder.offset(pointer, builder.binary("sub", masked, address))
+    return builder.cast("inttoptr", builder.binary("and", address, mask), call.type)
 
 
 @dataclass(frozen=True)
@@ -28,4 +27,4 @@ class ExpandPointerMasks(Pass):
 
     def apply(self, module: Module) -> None:
         for function in module.definitions(_MASK):
-            rewrite(module, function, _as_offset)
+            rewrite(module, function, _as_integer)
