@@ -50,3 +50,12 @@ def test_a_nested_launch_that_cannot_run_is_reported(run_source):
     head = "__global__ __launch_bounds__(32) void child() {}"
     report = failure_of(run_source, "child<<<1, 64>>>();", "-rdc=true", head=head)
     assert "a kernel's launch of child() failed" in report
+
+
+def test_a_loop_that_cannot_be_unrolled_is_no_cause_for_a_warning(run_source):
+    result = run_source("""
+        __global__ void k(int rounds) {
+          _Pragma("unroll") for (int i = 0; i < rounds; i++) rounds -= __syncthreads_count(i);
+        }
+        int main() { k<<<1, 2>>>(9); return cudaDeviceSynchronize(); }""")
+    assert (result.returncode, result.stderr) == (0, "")
