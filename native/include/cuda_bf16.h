@@ -24,7 +24,7 @@ extern "C++" {
 #define ANYWARP_RAW __nv_bfloat16_raw
 #define ANYWARP_RAW2 __nv_bfloat162_raw
 #define ANYWARP_FORMAT anywarp::narrow::BfloatFormat
-#define ANYWARP_FUSES 0
+#define ANYWARP_IS_HALF 0
 #if defined(__CUDA_NO_BFLOAT16_CONVERSIONS__) || defined(__HIP_NO_BFLOAT16_CONVERSIONS__)
 #define ANYWARP_CONVERTS 0
 #else

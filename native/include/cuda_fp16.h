@@ -23,7 +23,7 @@ extern "C++" {
 #define ANYWARP_RAW __half_raw
 #define ANYWARP_RAW2 __half2_raw
 #define ANYWARP_FORMAT anywarp::narrow::HalfFormat
-#define ANYWARP_FUSES 1
+#define ANYWARP_IS_HALF 1
 #if defined(__CUDA_NO_HALF_CONVERSIONS__) || defined(__HIP_NO_HALF_CONVERSIONS__)
 #define ANYWARP_CONVERTS 0
 #else

@@ -127,7 +127,11 @@ def _in_float(builder: Builder, instruction: Instruction) -> Callable[..., Value
         return lambda value: builder.cast(op, value, F32)
     if is_intrinsic and stem in ("fma", "fmuladd"):
         return partial(_fused, builder)
-    return partial(builder.intrinsic, stem) if is_intrinsic and stem in _INTRINSICS else None
+    if is_intrinsic and stem in _INTRINSICS:
+        # Or LLVM would narrow the operation again, and x86 would do it one lane at a time.
+        hidden = partial(builder.intrinsic, "canonicalize")
+        return lambda first, *rest: builder.intrinsic(stem, hidden(first), *rest)
+    return None
 
 
 def _compute(builder: Builder, instruction: Instruction) -> Value | None:

@@ -45,7 +45,7 @@ ANYWARP_ANYWHERE ANYWARP_TWO saturated(ANYWARP_TWO a) { return {saturated(a.x), 
 #else
 #define ANYWARP_UNFUSED
 #endif
-#if ANYWARP_FUSES
+#if ANYWARP_IS_HALF
 #define ANYWARP_USUAL
 #else
 #define ANYWARP_USUAL ANYWARP_UNFUSED

@@ -57,8 +57,20 @@ ANYWARP_OPERATORS(ANYWARP_TWO, __hb, 2)
 #undef ANYWARP_OPERATORS
 #undef ANYWARP_OPERATOR
 
+#ifdef __CUDA_ARCH__
+#define ANYWARP_PICK(T, name, builtin)                                                        \
+  ANYWARP_ANYWHERE T name(T a, T b) {                                                         \
+    using anywarp::narrow::operand;                                                           \
+    return anywarp::narrow::like(a, __builtin_elementwise_##builtin(operand(a), operand(b))); \
+  }
+#define ANYWARP_EXTREME(name, builtin, beats, ofZeros) \
+  ANYWARP_PICK(ANYWARP_ONE, name##_nan, builtin)       \
+  ANYWARP_PICK(ANYWARP_TWO, name##2_nan, builtin)      \
+  ANYWARP_PICK(ANYWARP_ONE, name, builtin##num)        \
+  ANYWARP_PICK(ANYWARP_TWO, name##2, builtin##num)
+#else
 // Of two equal numbers only zeros differ, and `ofZeros` picks their sign.
-#define ANYWARP_EXTREME(name, beats, ofZeros)                                  \
+#define ANYWARP_EXTREME(name, builtin, beats, ofZeros)                         \
   ANYWARP_ANYWHERE ANYWARP_ONE name##_nan(ANYWARP_ONE a, ANYWARP_ONE b) {      \
     unsigned short tie = __heq(a, b) ? a.__x ofZeros b.__x : 0x7fff;           \
     return ANYWARP_FROM_BITS(beats(a, b) ? a.__x : beats(b, a) ? b.__x : tie); \
@@ -72,6 +84,8 @@ ANYWARP_OPERATORS(ANYWARP_TWO, __hb, 2)
   ANYWARP_ANYWHERE ANYWARP_TWO name##2(ANYWARP_TWO a, ANYWARP_TWO b) {         \
     return {name(a.x, b.x), name(a.y, b.y)};                                   \
   }
-ANYWARP_EXTREME(__hmax, __hgt, &)
-ANYWARP_EXTREME(__hmin, __hlt, |)
+#endif
+ANYWARP_EXTREME(__hmax, maximum, __hgt, &)
+ANYWARP_EXTREME(__hmin, minimum, __hlt, |)
+#undef ANYWARP_PICK
 #undef ANYWARP_EXTREME

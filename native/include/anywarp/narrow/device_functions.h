@@ -48,7 +48,18 @@ ANYWARP_THROUGH_FLOAT(tanh_approx, __tanhf)
 ANYWARP_SHUFFLES(ANYWARP_ONE)
 ANYWARP_SHUFFLES(ANYWARP_TWO)
 
-#define ANYWARP_ATOMIC_ADD(T, Word, add)                                                      \
+#if ANYWARP_IS_HALF && defined(__CUDA_ARCH__)
+#define ANYWARP_ATOMIC_ADD(T, Word, add, type, constraint)  \
+  ANYWARP_DEVICE T atomicAdd(T* to, T value) {              \
+    Word old, bits = anywarp::narrow::bitCast<Word>(value); \
+    asm volatile("atom.add.noftz." type " %0, [%1], %2;"    \
+                 : "=" constraint(old)                      \
+                 : "l"(to), constraint(bits)                \
+                 : "memory");                               \
+    return anywarp::narrow::bitCast<T>(old);                \
+  }
+#else
+#define ANYWARP_ATOMIC_ADD(T, Word, add, type, constraint)                                    \
   ANYWARP_DEVICE T atomicAdd(T* to, T value) {                                                \
     using anywarp::narrow::bitCast;                                                           \
     Word seen = __atomic_load_n((Word*)to, __ATOMIC_RELAXED), expected;                       \
@@ -58,6 +69,7 @@ ANYWARP_SHUFFLES(ANYWARP_TWO)
     } while (seen != expected);                                                               \
     return bitCast<T>(seen);                                                                  \
   }
-ANYWARP_ATOMIC_ADD(ANYWARP_ONE, unsigned short, __hadd_rn)
-ANYWARP_ATOMIC_ADD(ANYWARP_TWO, unsigned, __hadd2_rn)
+#endif
+ANYWARP_ATOMIC_ADD(ANYWARP_ONE, unsigned short, __hadd_rn, "f16", "h")
+ANYWARP_ATOMIC_ADD(ANYWARP_TWO, unsigned, __hadd2_rn, "f16x2", "r")
 #undef ANYWARP_ATOMIC_ADD

@@ -5,7 +5,8 @@
 //   ANYWARP_RAW, ANYWARP_RAW2    the plain structs that hold the same bits
 //   ANYWARP_FORMAT               the Format16
 //   ANYWARP_CONVERTS, ANYWARP_OPERATES, ANYWARP_PAIR_OPERATES  whether those parts are wanted
-//   ANYWARP_FUSES                whether a GPU fuses a product of this type into a sum
+//   ANYWARP_IS_HALF              1 for half, which alone has atomic adds and fusable products in
+//   PTX
 
 #define ANYWARP_FROM_BITS ANYWARP_NAME(__ushort_as_, )
 #define ANYWARP_WIDEN ANYWARP_NAME(__, 2float)
@@ -33,4 +34,4 @@
 #undef ANYWARP_CONVERTS
 #undef ANYWARP_OPERATES
 #undef ANYWARP_PAIR_OPERATES
-#undef ANYWARP_FUSES
+#undef ANYWARP_IS_HALF

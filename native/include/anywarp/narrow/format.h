@@ -36,7 +36,8 @@ ANYWARP_ANYWHERE float standIn(Integer x) {
   const int exactBits = sizeof x > 4 ? 53 : 24, lost = (8 * sizeof x - exactBits) & 15;
   const Integer low = (Integer)((1 << lost) - 1);
   long long top = (long long)x >> exactBits;
-  if (top != 0 && (top != -1 || x > 0)) x = (x | ((x & low) + low)) & ~low;
+  bool isExact = (top == 0) | ((top == -1) & (x <= 0));
+  x = isExact ? x : (x | ((x & low) + low)) & ~low;
   return sizeof x > 4 ? standIn((double)x) : (float)x;
 }
 
@@ -46,6 +47,10 @@ ANYWARP_ANYWHERE Integer toInteger(float x) {
   const bool isSigned = Integer(-1) < Integer(1);
   const int width = 8 * sizeof(Integer) - isSigned;
   const Integer most = (Integer)(~0ull >> (64 - width)), least = (Integer)~most;
+#ifdef __CUDA_ARCH__
+  // Here a cast does all that, but for the types that it converts through int.
+  if (sizeof(Integer) >= 4) return (Integer)x;
+#endif
   if (isNan(x)) return (Integer)(sizeof(Integer) == 8 ? 1ull << 63 : 0);
   return x >= powerOfTwo(width) ? most : x <= (float)least ? least : (Integer)x;
 }
