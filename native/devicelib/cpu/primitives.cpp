@@ -91,6 +91,8 @@ ANYWARP_LIBRARY void __anywarp_let_blocks_run(BlockState* state, const unsigned*
     state->services->stall(state);
 }
 
+ANYWARP_LIBRARY void __anywarp_pause(BlockState* state) { state->services->pause(state); }
+
 // CUDA allows a sleep to take no time at all.
 ANYWARP_LIBRARY void __anywarp_sleep(BlockState*, unsigned) {}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 
 from anywarp.ir.module import Module
 from anywarp.ir.values import Instruction, unescape
@@ -22,19 +23,24 @@ def _path(file: str) -> str:
     return os.path.join(*(os.fsdecode(unescape(part)) for part in parts))
 
 
-def source_location(module: Module, instruction: Instruction) -> str | None:
-    """`file:line` of an instruction, seen from the user's code if it was inlined from ours."""
+def source_frames(module: Module, instruction: Instruction) -> Iterator[tuple[str, str | None]]:
+    """The file and line of an instruction, and then of each call that it was inlined through."""
     key: str | None = instruction.metadata.get("!dbg")
-    location = None
     while key:
         node = module.metadata.get(key, "")
         scope = module.metadata.get(_field(node, "scope") or "", "")
         if file := module.metadata.get(_field(scope, "file") or ""):
-            path, line = _path(file), _field(node, "line")
-            location = f"{path}:{line}" if line not in (None, "0") else path
-            if not any(part in path for part in _OWN_FILES):
-                break
+            yield _path(file), _field(node, "line")
         key = _field(node, "inlinedAt")
+
+
+def source_location(module: Module, instruction: Instruction) -> str | None:
+    """`file:line` of an instruction, seen from the user's code if it was inlined from ours."""
+    location = None
+    for path, line in source_frames(module, instruction):
+        location = f"{path}:{line}" if line not in (None, "0") else path
+        if not any(part in path for part in _OWN_FILES):
+            break
     return location
 
 

@@ -18,6 +18,8 @@ struct Services {
   void (*release)(BlockState*, void* pointer);
   // Says that the block is waiting for another.
   void (*stall)(BlockState*);
+  // The same, if the other has certainly started.
+  void (*pause)(BlockState*);
 
   // These suspend the calling thread, so only cpu-threads has them.
   unsigned (*barrier)(BlockState*, int predicate);

@@ -19,6 +19,8 @@ constexpr size_t kFiberReserve = 64 << 10;
 // Slack on both sides of shared and private memory, where a GPU would forgive a small overrun.
 constexpr size_t kMargin = 64 << 10;
 
+constexpr unsigned kPausesPerYield = 4096;
+
 // Read in the signal handler, so it must need no lazy set-up.
 __attribute__((tls_model("initial-exec"))) thread_local Worker* inKernel;
 
@@ -70,6 +72,11 @@ const Services Worker::kServices = {
         of(state).trap("freed memory that is already free, or that no kernel allocated,");
     },
     [](BlockState* state) { of(state).stall(); },
+    [](BlockState* state) {
+      if (++of(state).pauses_ % kPausesPerYield) return;
+      if (of(state).launch_->kernel.device.fault) of(state).abandon(cudaSuccess);
+      std::this_thread::yield();
+    },
     [](BlockState* state, int predicate) { return of(state).fibers_.barrier(predicate); },
     [](BlockState* state, WarpOperation operation, unsigned mask, unsigned value, unsigned lane) {
       return of(state).fibers_.meet(operation, mask, value, lane);

@@ -62,6 +62,7 @@ class Worker : BlockState {
   platform::FiberContext home_;
   Fibers fibers_{*this};
   uint64_t firstBlock_;
+  unsigned pauses_ = 0;
   std::string output_;
 
   cudaError_t failure_;

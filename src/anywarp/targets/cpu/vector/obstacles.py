@@ -14,6 +14,7 @@ from anywarp.ir.debug_info import source_location
 from anywarp.ir.module import Function, Module
 from anywarp.ir.values import Block, Instruction, Integer, Value
 from anywarp.passes.divergence import Control, Split
+from anywarp.passes.look_back import looks_back
 from anywarp.passes.primitives import (
     ACTIVE_MASK,
     BALLOT,
@@ -46,7 +47,7 @@ def in_structure(module: Module) -> Iterator[Obstacle]:
     for function in module.definitions():
         loops = Loops(function)
         for loop in loops.all:
-            if (poll := polling_access(module, loops, loop)) is None:
+            if (poll := polling_access(module, loops, loop)) is None or looks_back(module, poll):
                 continue
             within_block = poll.op != "call" and all(map(is_shared_origin, origins(poll.address)))
             if not (within_block and waits_at_barrier(loops, loop)):

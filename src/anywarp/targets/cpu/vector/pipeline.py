@@ -8,6 +8,7 @@ from anywarp.passes.block_moves import ExpandBlockMoves
 from anywarp.passes.divergence import Control
 from anywarp.passes.divergent_barriers import UniteBarriers, has_divergent_barrier
 from anywarp.passes.inductions import RebaseInductions
+from anywarp.passes.look_back import PauseInLookBack
 from anywarp.passes.normal_control import NormalizeControl
 from anywarp.passes.reducible import MakeReducible
 from anywarp.passes.scalarize import Scalarize
@@ -27,6 +28,7 @@ def vectorize(
 ) -> Layout:
     """Raises NeedsThreads, leaving the module in pieces, if that would not be faithful."""
     obstacles.refuse_any(module, obstacles.in_structure(module))
+    runner.run(module, [PauseInLookBack()])
     runner.run(module, [Scalarize(), ExpandBlockMoves(), NormalizeControl(), RebaseInductions()])
     layout = choose_layout(module, block, processor)
     options = layout.as_options()
