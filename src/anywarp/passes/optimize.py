@@ -24,8 +24,6 @@ class Optimize(Pass):
         # Whole unrolling frees private arrays from memory; the partial kinds only add divergence.
         llvm.set_option("-unroll-runtime=false")
         llvm.set_option("-unroll-allow-partial=false")
-        # LLVM would warn on the program's stderr about each `#pragma unroll` that it leaves alone.
-        llvm.set_option("-opt-disable=transform-warning")
         native = llvm.lower(module)
         llvm.optimize(native, llvm.generic_machine())
         module.become(llvm.lift(native))
