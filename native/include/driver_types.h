@@ -7,6 +7,7 @@
 #include <anywarp/types/graphs.h>
 #include <anywarp/types/memory.h>
 #include <anywarp/types/pools.h>
+#include <anywarp/types/sharing.h>
 #include <anywarp/types/textures.h>
 #include <limits.h>
 #include <vector_types.h>

@@ -35,6 +35,10 @@ class Bundle:
         )
         return header + struct.pack("<I", zlib.crc32(header)) + self.bitcode
 
+    def as_text(self) -> bytes:
+        """What stands for PTX, which programs expect to keep in a string."""
+        return f"// anywarp bundle {self.encode().hex()}\n".encode()
+
     @classmethod
     def decode(cls, data: bytes) -> Bundle:
         """Reads the bundle at the start of `data`."""

@@ -1,11 +1,7 @@
 // Edges, clones, updates, user objects and the order of launches.
-#include <unistd.h>
-
-#include <fstream>
-#include <string>
-
 #include "check.h"
 #include "gate.h"
+#include "temporary_file.h"
 
 __global__ void append(int* to, int digit) { *to = *to * 10 + digit; }
 
@@ -67,12 +63,10 @@ static void edges() {
   EQ(run(clone), 13);
   EQ(run(graph), 132);
 
-  char path[] = "/tmp/anywarp-graph-XXXXXX";
-  close(mkstemp(path));
-  OK(hipGraphDebugDotPrint(clone, path, 0));
+  TemporaryFile file;
+  OK(hipGraphDebugDotPrint(clone, file.path, 0));
   std::string text;
-  std::getline(std::ifstream(path), text, '\0');
-  unlink(path);
+  std::getline(std::ifstream(file.path), text, '\0');
   TRUE(strstr(text.c_str(), "append(int*, int) <<<1x1x1, 1x1x1>>>") && strstr(text.c_str(), "->"));
   OK(hipGraphDestroy(graph));
   EQ(hipGraphDestroyNode(a), hipErrorInvalidValue);

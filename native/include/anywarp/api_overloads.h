@@ -277,3 +277,20 @@ static inline cudaChannelFormatDesc ANYWARP_API(CreateChannelDescHalf2)() {
 static inline cudaChannelFormatDesc ANYWARP_API(CreateChannelDescHalf4)() {
   return anywarp::detail::formatOf(16, 4, cudaChannelFormatKindFloat);
 }
+
+template <class Kernel>
+static inline cudaError_t ANYWARP_API(OccupancyMaxPotentialBlockSizeWithFlags)(
+    int* gridSize, int* blockSize, Kernel kernel, size_t sharedBytes = 0, int limit = 0,
+    unsigned = 0) {
+  return ANYWARP_API(OccupancyMaxPotentialBlockSize)(gridSize, blockSize, kernel, sharedBytes,
+                                                     limit);
+}
+
+template <class Kernel>
+static inline cudaError_t ANYWARP_API(OccupancyAvailableDynamicSMemPerBlock)(size_t* sharedBytes,
+                                                                             Kernel* kernel,
+                                                                             int blocks,
+                                                                             int blockSize) {
+  return cudaOccupancyAvailableDynamicSMemPerBlock(sharedBytes, (const void*)kernel, blocks,
+                                                   blockSize);
+}

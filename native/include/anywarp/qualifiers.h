@@ -39,12 +39,6 @@
 #else
 #define ANYWARP_INLINE_ON_DEVICE
 #endif
-#define ANYWARP_UNCONSTRUCTED_SHARED(name)                                            \
+#define ANYWARP_UNCONSTRUCTED_SHARED(name)                                           \
   __shared__ __align__(alignof(name##_Type)) char name##_Bytes[sizeof(name##_Type)]; \
   name##_Type& name = reinterpret_cast<name##_Type&>(name##_Bytes)
-
-#ifdef __cplusplus
-#define ANYWARP_DEFAULT(value) = value
-#else
-#define ANYWARP_DEFAULT(value)
-#endif

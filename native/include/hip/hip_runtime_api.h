@@ -19,8 +19,7 @@
 #define hipHostMallocCoherent 0x00
 #define hipHostMallocNonCoherent 0x00
 
-typedef void* hipDeviceptr_t;
-
+#include <anywarp/driver/hip_types.h>
 #include <anywarp/generated/hip_functions.h>
 
 #ifdef __cplusplus

@@ -134,4 +134,23 @@ void MemcpyAtoH(void* to, cudaArray_t from, size_t offset, size_t bytes) {
   MemcpyFromArray(to, from, offset, 0, bytes, cudaMemcpyDeviceToHost);
 }
 
+void ArrayCreate(cudaArray_t* array, const HIP_ARRAY_DESCRIPTOR* shape) {
+  const auto& [width, height, format, channels] = given(shape);
+  HIP_ARRAY3D_DESCRIPTOR flat = {width, height, 0, format, channels, 0};
+  Array3DCreate(array, &flat);
+}
+
+void Array3DCreate(cudaArray_t* array, const HIP_ARRAY3D_DESCRIPTOR* shape) {
+  const auto& [width, height, depth, kind, channels, flags] = given(shape);
+  cudaChannelFormatDesc format = channelFormat(kind, channels);
+  Malloc3DArray(array, &format, {width, height, depth}, flags);
+}
+
+void MipmappedArrayCreate(cudaMipmappedArray_t* mipmap, const HIP_ARRAY3D_DESCRIPTOR* shape,
+                          unsigned levels) {
+  const auto& [width, height, depth, kind, channels, flags] = given(shape);
+  cudaChannelFormatDesc format = channelFormat(kind, channels);
+  MallocMipmappedArray(mipmap, &format, {width, height, depth}, levels, flags);
+}
+
 }  // namespace anywarp::api

@@ -89,4 +89,18 @@ void MemcpyDtoDAsync(void* to, void* from, size_t bytes, cudaStream_t stream) {
   MemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 
+void Memcpy3DPeer(const cudaMemcpy3DPeerParms* copy) {
+  for (int device : {given(copy).dstDevice, copy->srcDevice})
+    Context::at(device).defaultStream->synchronize();
+  Memcpy3DPeerAsync(copy, nullptr);
+  StreamSynchronize(nullptr);
+}
+
+void Memcpy3DPeerAsync(const cudaMemcpy3DPeerParms* copy, cudaStream_t stream) {
+  for (int device : {given(copy).dstDevice, copy->srcDevice}) Context::at(device);
+  cudaMemcpy3DParms same = {copy->srcArray, copy->srcPos, copy->srcPtr, copy->dstArray,
+                            copy->dstPos,   copy->dstPtr, copy->extent, cudaMemcpyDeviceToDevice};
+  Memcpy3DAsync(&same, stream);
+}
+
 }  // namespace anywarp::api

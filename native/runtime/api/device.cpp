@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "core/context.h"
+#include "core/host_backed.h"
 #include "entries.h"
 #include "graph/capture.h"
 
@@ -53,6 +54,16 @@ void DeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
     return;
     ANYWARP_DEVICE_ATTRIBUTES(ANYWARP_CASE)
 #undef ANYWARP_CASE
+    case cudaDevAttrVirtualMemoryManagementSupported:
+    case cudaDevAttrHandleTypePosixFileDescriptorSupported:
+      given(value) = isHostBacked(Context::at(device).device);
+      return;
+    case cudaDevAttrHandleTypeWin32HandleSupported:
+    case cudaDevAttrGenericCompressionSupported:
+    case cudaDevAttrHandleTypeFabricSupported:
+    case cudaDevAttrMulticastSupported:
+      given(value) = 0;
+      return;
   }
   fail(cudaErrorInvalidValue);
 }
@@ -77,6 +88,7 @@ void DeviceGetByPCIBusId(int* device, const char* id) {
 }
 
 void DeviceSynchronize() {
+  Context::select(Context::selected().ordinal);  // Makes its primary context current.
   capture::checkDeviceWait(Context::selected());
   Context::selected().synchronize();
 }
@@ -131,5 +143,12 @@ void DriverGetVersion(int* version) { given(version) = CUDART_VERSION; }
 void RuntimeGetVersion(int* version) { given(version) = CUDART_VERSION; }
 void ProfilerStart() {}
 void ProfilerStop() {}
+
+void CtxResetPersistingL2Cache() { Context::current(); }
+
+void InitDevice(int device, unsigned deviceFlags, unsigned flags) {
+  Context::at(device);
+  if (flags & cudaInitDeviceFlagsAreValid) DevicePrimaryCtxSetFlags(device, deviceFlags);
+}
 
 }  // namespace anywarp::api

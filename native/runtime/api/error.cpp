@@ -15,10 +15,12 @@ constexpr ErrorRow kErrors[] = {
 #include "error_rows.inc"
 };
 
-const char* lookUp(cudaError_t code, const char* ErrorRow::*column) {
+constexpr char kUnknown[] = "unrecognized error code";
+
+const char* lookUp(cudaError_t code, const char* ErrorRow::* column) {
   for (const ErrorRow& row : kErrors)
     if (row.code == code) return row.*column;
-  return "unrecognized error code";
+  return kUnknown;
 }
 
 }  // namespace
@@ -26,6 +28,29 @@ const char* lookUp(cudaError_t code, const char* ErrorRow::*column) {
 cudaError_t& lastError() {
   thread_local cudaError_t code = cudaSuccess;
   return code;
+}
+
+cudaError_t codeOfCurrentException() noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error.code;
+  } catch (const std::bad_alloc&) {
+    return cudaErrorMemoryAllocation;
+  } catch (const std::exception& error) {
+    reportError(error.what());
+    return cudaErrorUnknown;
+  }
+}
+
+void api::DrvGetErrorName(cudaError_t error, const char** name) {
+  given(name) = HipErrorName(error);
+  require(*name != kUnknown);
+}
+
+void api::DrvGetErrorString(cudaError_t error, const char** text) {
+  given(text) = GetErrorString(error);
+  require(*text != kUnknown);
 }
 
 cudaError_t api::GetLastError() { return std::exchange(lastError(), cudaSuccess); }

@@ -12,6 +12,7 @@
 namespace anywarp {
 
 cudaError_t& lastError();
+cudaError_t codeOfCurrentException() noexcept;
 
 [[noreturn]] inline void failAbsent(const char* name) {
   fail(cudaErrorNotSupported, std::string(name) + " is not supported");
@@ -27,13 +28,8 @@ cudaError_t guarded(Body body) noexcept {
     } else {
       return body();
     }
-  } catch (const Error& error) {
-    return lastError() = error.code;
-  } catch (const std::bad_alloc&) {
-    return lastError() = cudaErrorMemoryAllocation;
-  } catch (const std::exception& error) {
-    reportError(error.what());
-    return lastError() = cudaErrorUnknown;
+  } catch (...) {
+    return lastError() = codeOfCurrentException();
   }
 }
 

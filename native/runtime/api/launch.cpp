@@ -84,6 +84,18 @@ void OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void*
   OccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, blockSize, sharedBytes);
 }
 
+void OccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, const void* kernel, int blocks,
+                                           int blockSize) {
+  Kernel& found = kernelAt(kernel);
+  require(blocks > 0 && residentBlocks(found, blockSize, 0) >= blocks);
+  size_t fits = 0, tooMuch = found.maxDynamicSharedBytes + 1;
+  while (fits + 1 < tooMuch) {
+    size_t middle = (fits + tooMuch) / 2;
+    (residentBlocks(found, blockSize, middle) >= blocks ? fits : tooMuch) = middle;
+  }
+  given(sharedBytes) = fits;
+}
+
 }  // namespace anywarp::api
 
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t, cudaStream_t);

@@ -1,5 +1,7 @@
 #include "core/memory.h"
 
+#include "core/advice.h"
+#include "core/driver_context.h"
 #include "entries.h"
 #include "graph/capture.h"
 
@@ -12,7 +14,8 @@ void allocate(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0)
   Context& context = Context::current();
   given(pointer) = nullptr;
   capture::checkUnsafeCall();
-  *pointer = memory::allocate(context, bytes, kind, flags);
+  *pointer = memory::allocate(context, bytes, kind, flags, driver_contexts::owner());
+  if (kind == MemoryKind::Managed) advice::forget(*pointer, bytes);
 }
 
 size_t product(size_t left, size_t right) {
@@ -24,7 +27,7 @@ size_t product(size_t left, size_t right) {
 // Freeing waits for the device, since queued work may still use the memory.
 void release(void* pointer, MemoryKind kind, MemoryKind otherKind, cudaError_t unknown) {
   std::optional<memory::Allocation> found = memory::find(pointer);
-  require(found && found->start == pointer && !found->isVariable, unknown);
+  require(found && found->start == pointer && !found->isVariable && !found->isMapped, unknown);
   require(found->kind == kind || found->kind == otherKind, unknown);
   require(!found->isPooled || pools::isLent(pointer));
   capture::checkUnsafeCall();
@@ -50,6 +53,19 @@ void requireManaged(const void* pointer, size_t bytes) {
 Device* placeOf(cudaMemLocation location) {
   require(location.type != cudaMemLocationTypeInvalid);
   return location.type == cudaMemLocationTypeDevice ? &Context::at(location.id).device : nullptr;
+}
+
+int deviceAt(cudaMemLocation location) {
+  return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
+}
+
+void remember(advice::Advice& said, cudaMemoryAdvise advice, int device) {
+  if (advice <= cudaMemAdviseUnsetReadMostly)
+    said.isReadMostly = advice == cudaMemAdviseSetReadMostly;
+  if (advice == cudaMemAdviseSetPreferredLocation) said.preferredDevice = device;
+  if (advice == cudaMemAdviseUnsetPreferredLocation) said.preferredDevice = cudaInvalidDeviceId;
+  if (advice == cudaMemAdviseSetAccessedBy) said.accessedBy.insert(device);
+  if (advice == cudaMemAdviseUnsetAccessedBy) said.accessedBy.erase(device);
 }
 
 cudaMemLocation locationOf(int device) {
@@ -148,7 +164,8 @@ void MemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation locatio
   require(flags == 0);
   Device* place = placeOf(location);
   requireManaged(pointer, bytes);
-  found->prefetch(pointer, bytes, place);
+  if (!found->isCapturing()) found->prefetch(pointer, bytes, place);
+  advice::change(pointer, bytes, [&](auto& said) { said.lastPrefetch = deviceAt(location); });
 }
 
 void MemPrefetchToDevice(const void* pointer, size_t bytes, int device, cudaStream_t stream) {
@@ -163,6 +180,7 @@ void MemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
   Device* place = hasPlace ? placeOf(location) : nullptr;
   requireManaged(pointer, bytes);
   Context::current().device.advise(pointer, bytes, advice, place);
+  advice::change(pointer, bytes, [&](auto& said) { remember(said, advice, deviceAt(location)); });
 }
 
 void MemAdviseDevice(const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device) {
@@ -174,6 +192,12 @@ void StreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsi
   require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
           flags == cudaMemAttachSingle);
   requireManaged(pointer, bytes);
+}
+
+void MemAllocPitch(hipDeviceptr_t* pointer, size_t* pitch, size_t width, size_t height,
+                   unsigned elementBytes) {
+  require(elementBytes == 4 || elementBytes == 8 || elementBytes == 16);
+  MallocPitch(pointer, pitch, width, height);
 }
 
 }  // namespace anywarp::api

@@ -64,4 +64,30 @@ void LaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   findStream(stream)->call(function, data);
 }
 
+void StreamGetId(cudaStream_t stream, unsigned long long* id) {
+  given(id) = findStream(stream)->id;
+}
+
+void StreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                        const cudaLaunchAttributeValue* value) {
+  if (attribute == cudaLaunchAttributeAccessPolicyWindow) {
+    findStream(stream)->accessPolicy = given(value).accessPolicyWindow;
+  } else {
+    require(attribute == cudaLaunchAttributeSynchronizationPolicy);
+    findStream(stream)->syncPolicy = given(value).syncPolicy;
+  }
+}
+
+void StreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                        cudaLaunchAttributeValue* value) {
+  if (attribute == cudaLaunchAttributeAccessPolicyWindow) {
+    given(value).accessPolicyWindow = findStream(stream)->accessPolicy;
+  } else if (attribute == cudaLaunchAttributePriority) {
+    StreamGetPriority(stream, &given(value).priority);
+  } else {
+    require(attribute == cudaLaunchAttributeSynchronizationPolicy);
+    given(value).syncPolicy = findStream(stream)->syncPolicy;
+  }
+}
+
 }  // namespace anywarp::api

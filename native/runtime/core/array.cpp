@@ -1,5 +1,7 @@
 #include "core/array.h"
 
+#include <anywarp/driver/hip_types.h>
+
 #include <algorithm>
 
 #include "core/handles.h"
@@ -56,6 +58,19 @@ size_t texelBytes(const cudaChannelFormatDesc& format) {
   require(hasWidth && hasChannels && unsigned(kind) < cudaChannelFormatKindNone,
           cudaErrorInvalidChannelDescriptor);
   return (x + y + z + w) / 8;
+}
+
+cudaChannelFormatDesc channelFormat(int format, unsigned channels) {
+  require(channels == 1 || channels == 2 || channels == 4);
+  auto made = [&](int bits, cudaChannelFormatKind kind) -> cudaChannelFormatDesc {
+    return {bits, bits * (channels > 1), bits * (channels > 2), bits * (channels > 2), kind};
+  };
+  if (format >= HIP_AD_FORMAT_UNSIGNED_INT8 && format <= HIP_AD_FORMAT_UNSIGNED_INT32)
+    return made(8 << (format - HIP_AD_FORMAT_UNSIGNED_INT8), cudaChannelFormatKindUnsigned);
+  if (format >= HIP_AD_FORMAT_SIGNED_INT8 && format <= HIP_AD_FORMAT_SIGNED_INT32)
+    return made(8 << (format - HIP_AD_FORMAT_SIGNED_INT8), cudaChannelFormatKindSigned);
+  require(format == HIP_AD_FORMAT_HALF || format == HIP_AD_FORMAT_FLOAT);
+  return made(format == HIP_AD_FORMAT_HALF ? 16 : 32, cudaChannelFormatKindFloat);
 }
 
 Extent Array::size() const {

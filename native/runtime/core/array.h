@@ -7,6 +7,8 @@ namespace anywarp {
 
 // The bytes of one texel. Fails if CUDA has no such format.
 size_t texelBytes(const cudaChannelFormatDesc& format);
+// `format` is a CUarray_format or a hipArray_Format.
+cudaChannelFormatDesc channelFormat(int format, unsigned channels);
 
 struct Array {
   size_t rowBytes() const { return extent.width * texelBytes(format); }

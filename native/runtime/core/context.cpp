@@ -10,6 +10,8 @@ namespace anywarp {
 namespace {
 
 thread_local int selectedOrdinal = 0;
+thread_local bool inUse = false;
+std::atomic<bool> isOpen{false};
 
 struct Contexts {
   std::vector<Context*> all;
@@ -19,6 +21,7 @@ struct Contexts {
     try {
       for (auto& device : openSelectedDevices())
         all.push_back(new Context(*device.release(), all.size()));
+      isOpen = true;
     } catch (const Error& error) {
       failure = error.code;
     }
@@ -47,11 +50,15 @@ Context& Context::at(int ordinal) {
   return *contexts()[ordinal];
 }
 
-void Context::select(int ordinal) { selectedOrdinal = at(ordinal).ordinal; }
+bool Context::areOpen() { return isOpen; }
+bool Context::isInUse() { return inUse; }
+void Context::deselect() { selectedOrdinal = 0, inUse = false; }
+void Context::select(int ordinal) { selectedOrdinal = at(ordinal).ordinal, inUse = true; }
 Context& Context::selected() { return *contexts()[selectedOrdinal]; }
 
 Context& Context::current() {
   Context& context = selected();
+  inUse = true;
   context.checkFault();
   return context;
 }
@@ -93,12 +100,15 @@ void Context::whenIdle(std::function<void()> job) {
   hasIdleJobs_ = true;
 }
 
+bool Context::allStreamsIdle() const {
+  auto isIdle = [](const auto& stream) { return stream->queue_->idle(); };
+  return isIdle(defaultStream) && std::all_of(streams_.begin(), streams_.end(), isIdle) &&
+         std::all_of(retired_.begin(), retired_.end(), isIdle);
+}
+
 void Context::runIdleJobs() {
   std::unique_lock lock(streamsMutex_);
-  auto isIdle = [](const auto& stream) { return stream->queue_->idle(); };
-  if (!isIdle(defaultStream) || !std::all_of(streams_.begin(), streams_.end(), isIdle) ||
-      !std::all_of(retired_.begin(), retired_.end(), isIdle))
-    return;
+  if (!allStreamsIdle()) return;
   auto jobs = std::exchange(idleJobs_, {});
   hasIdleJobs_ = false;
   lock.unlock();
@@ -116,7 +126,13 @@ void Context::synchronize() {
   afterWaiting();
 }
 
-void Context::trimPools() { pools::trimToThresholds(*this); }
+// Freeing memory on a GPU waits for its kernels, too.
+void Context::trimPools() {
+  std::unique_lock lock(streamsMutex_);
+  if (!allStreamsIdle()) return;
+  lock.unlock();
+  pools::trimToThresholds(*this);
+}
 
 void Context::reset() {
   drain();

@@ -35,6 +35,10 @@ class Context {
   static Context& at(int ordinal);
   static void select(int ordinal);
   static Context& selected();
+  // Whether the devices were ever asked for, and whether this thread has used or selected one.
+  static bool areOpen();
+  static bool isInUse();
+  static void deselect();
   // As `selected`, but fails if a kernel has faulted there.
   static Context& current();
 
@@ -76,6 +80,7 @@ class Context {
   std::atomic<bool> poolsHaveExcess{false};
 
  private:
+  bool allStreamsIdle() const;
   void runIdleJobs();
   void trimPools();
 

@@ -22,6 +22,17 @@ int residentBlocks(Kernel& kernel, int blockSize, size_t sharedBytes) {
                    int(limits.sharedMemPerMultiprocessor / std::max<size_t>(shared, 1))});
 }
 
+std::pair<int, int> fullestLaunch(Kernel& kernel, const std::function<size_t(int)>& sharedBytesFor,
+                                  int largestBlock) {
+  int most = kernel.description.maxThreads, bestBlocks = 0, bestSize = 0;
+  for (int size = largestBlock > 0 ? std::min(largestBlock, most) : most; size > 0;
+       size = (size - 1) / 32 * 32) {
+    int blocks = residentBlocks(kernel, size, sharedBytesFor(size));
+    if (blocks * size > bestBlocks * bestSize) bestBlocks = blocks, bestSize = size;
+  }
+  return {bestBlocks * kernel.context.device.properties().multiProcessorCount, bestSize};
+}
+
 Launch prepareLaunch(Kernel& kernel, const LaunchShape& shape, void** arguments) {
   const auto& [grid, block, sharedBytes, cooperative] = shape;
   Launch launch = kernel.prepare(grid, block, sharedBytes, arguments, cooperative);
@@ -68,11 +79,15 @@ void submitLaunch(const void* stub, const LaunchShape& shape, void** arguments,
                   cudaStream_t handle) {
   std::shared_ptr<Stream> stream = findStream(handle);
   require(&stream->context == &Context::selected(), cudaErrorInvalidResourceHandle);
-  if (stream->isCapturing())
-    return capture::add(*stream, graph::kernelWork(stub, stream->context, shape, arguments));
-  stream->submit(prepareLaunch(registry::findKernel(stub, stream->context), shape, arguments));
+  submitLaunch(stub, shape, arguments, *stream);
+}
+
+void submitLaunch(const void* stub, const LaunchShape& shape, void** arguments, Stream& stream) {
+  if (stream.isCapturing())
+    return capture::add(stream, graph::kernelWork(stub, stream.context, shape, arguments));
+  stream.submit(prepareLaunch(registry::findKernel(stub, stream.context), shape, arguments));
   static const bool blocks = setting("CUDA_LAUNCH_BLOCKING") == "1";
-  if (blocks) stream->synchronize();
+  if (blocks) stream.synchronize();
 }
 
 }  // namespace anywarp

@@ -14,6 +14,10 @@ struct LaunchShape {
 // How many blocks of this size fit on one multiprocessor.
 int residentBlocks(Kernel& kernel, int blockSize, size_t sharedBytes);
 
+// The grid and the block that keep the most threads resident; of equals, the largest block.
+std::pair<int, int> fullestLaunch(Kernel& kernel, const std::function<size_t(int)>& sharedBytesFor,
+                                  int largestBlock);
+
 Launch prepareLaunch(Kernel& kernel, const LaunchShape& shape, void** arguments);
 // Fails unless all its blocks can be resident at once.
 void makeCooperative(Kernel& kernel, Launch& launch);
@@ -32,6 +36,7 @@ class EitherArguments {
   std::vector<void*> unpacked_;
 };
 
+void submitLaunch(const void* stub, const LaunchShape& shape, void** arguments, Stream& stream);
 void submitLaunch(const void* stub, const LaunchShape& shape, void** arguments,
                   cudaStream_t stream);
 

@@ -28,7 +28,7 @@ Registry& registry() {
 
 }  // namespace
 
-void* allocate(Context& context, size_t bytes, MemoryKind kind, unsigned flags) {
+void* allocate(Context& context, size_t bytes, MemoryKind kind, unsigned flags, const void* owner) {
   if (bytes == 0) return nullptr;
   char* start = static_cast<char*>(context.device.allocate(bytes, kind));
   if (!start) {
@@ -36,7 +36,9 @@ void* allocate(Context& context, size_t bytes, MemoryKind kind, unsigned flags) 
     start = static_cast<char*>(context.device.allocate(bytes, kind));
   }
   require(start, cudaErrorMemoryAllocation);
-  track({start, bytes, kind, &context, flags});
+  Allocation allocation = {start, bytes, kind, &context, flags};
+  allocation.owner = owner;
+  track(allocation);
   return start;
 }
 
@@ -45,6 +47,11 @@ void track(const Allocation& allocation) {
   require(!registry().overlapping(allocation.start, allocation.bytes),
           cudaErrorHostMemoryAlreadyRegistered);
   registry().byStart.emplace(allocation.start, allocation);
+}
+
+void forget(const void* start) {
+  std::unique_lock lock(registry().mutex);
+  registry().byStart.erase(static_cast<const char*>(start));
 }
 
 bool overlapsAny(const void* start, size_t bytes) {
@@ -71,12 +78,14 @@ void release(const Allocation& allocation) {
   }
 }
 
-void releaseAll(const Context& context) {
+void releaseAll(const Context& context, const void* owner) {
   std::vector<Allocation> owned;
   {
     std::shared_lock lock(registry().mutex);
     for (const auto& [start, allocation] : registry().byStart)
-      if (allocation.context == &context) owned.push_back(allocation);
+      if (allocation.context == &context && !allocation.isMapped &&
+          (!owner || allocation.owner == owner))
+        owned.push_back(allocation);
   }
   for (const Allocation& allocation : owned) release(allocation);
 }

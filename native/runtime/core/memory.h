@@ -16,15 +16,19 @@ struct Allocation {
   char* onDevice = start;
   bool isVariable = false;  // Belongs to a program, which alone may free it.
   bool isPooled = false;
+  bool isMapped = false;  // By the program, at addresses that it reserved.
+  const void* owner = nullptr;
 
   bool isHost() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Registered; }
 };
 
 // Zero bytes give a null pointer.
-void* allocate(Context& context, size_t bytes, MemoryKind kind, unsigned flags = 0);
+void* allocate(Context& context, size_t bytes, MemoryKind kind, unsigned flags = 0,
+               const void* owner = nullptr);
 
 // Records memory that was obtained elsewhere. Fails if it overlaps an allocation.
 void track(const Allocation& allocation);
+void forget(const void* start);
 bool overlapsAny(const void* start, size_t bytes);
 
 // The allocation that holds this address; none for plain host memory.
@@ -32,6 +36,7 @@ std::optional<Allocation> find(const void* pointer);
 
 // Forgets an allocation and gives its memory back. No work may still use it.
 void release(const Allocation& allocation);
-void releaseAll(const Context& context);
+// With an owner, only what it owns.
+void releaseAll(const Context& context, const void* owner = nullptr);
 
 }  // namespace anywarp::memory

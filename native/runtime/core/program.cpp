@@ -84,7 +84,8 @@ const Description& Program::description() {
   try {
     for (const Bundle& bundle : bundles_) bundle.check();
     Record request = Record().add("request", "describe");
-    return description_.emplace(stage2::ask(bundles_, request, "cannot load the device code").facts);
+    return description_.emplace(
+        stage2::ask(bundles_, request, "cannot load the device code").facts);
   } catch (const Error& error) {
     fail(failure_ = error.code);
   }
@@ -116,7 +117,8 @@ Program::Loaded& Program::loadedOn(Context& context) {
       (loaded.variables.constants[i] = each.image).resize(each.bytes);
   for (size_t i = 0; i < description().variables.size(); i++)
     if (description().variables[i].name == "__anywarp_launch_log")
-      loaded.variables.nested = std::make_shared<NestedLaunches>(*this, context, variable(context, i));
+      loaded.variables.nested =
+          std::make_shared<NestedLaunches>(*this, context, variable(context, i));
   for (const KernelDescription& kernel : description().kernels)
     loaded.kernels.emplace_back(*this, context, kernel, loaded.variables);
   const std::vector<size_t>& limits = sharedLimits_[&context];
@@ -145,6 +147,24 @@ void Program::setConstant(Context& context, size_t index, const std::string& val
   queue->submit(Copy{{static_cast<char*>(variables.addresses[index])}, {from}, {value.size()}});
   queue->synchronize();
   variables.constants[index] = value;
+}
+
+void Program::discard() {
+  for (int ordinal = 0; ordinal < Context::count(); ordinal++) {
+    Context& context = Context::at(ordinal);
+    std::unique_lock lock(mutex_);
+    auto found = loaded_.find(&context);
+    if (found == loaded_.end()) continue;
+    std::vector<void*> addresses = found->second.variables.addresses;
+    lock.unlock();
+    context.drain();
+    context.device.flushOutput();
+    unload(context);
+    for (const Managed& each : managed_) addresses.push_back(each.onHost);
+    for (void* address : addresses)
+      if (auto variable = memory::find(address); variable && variable->context == &context)
+        memory::release(*variable);
+  }
 }
 
 void Program::unload(const Context& context) {

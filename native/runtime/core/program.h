@@ -83,6 +83,8 @@ class Program {
   // Launches made from now on see this value of a specialised variable.
   void setConstant(Context& context, size_t index, const std::string& value);
   void unload(const Context& context);
+  // Waits for every device that has loaded it, and frees its code and variables there.
+  void discard();
 
  private:
   struct Loaded {

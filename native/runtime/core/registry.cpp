@@ -63,10 +63,13 @@ Unit* addUnit(Bundle bundle, const void* module) {
   std::unique_lock lock(registry().mutex);
   Program*& open = registry().relocatable[module];
   if (module && open)
-    if (std::optional<size_t> number = open->add(bundle)) return new Unit{bundle, open, *number, {}};
+    if (std::optional<size_t> number = open->add(bundle))
+      return new Unit{bundle, open, *number, {}};
   open = &createProgram();
   return new Unit{bundle, open, *open->add(bundle), {}};
 }
+
+Program& programOf(Unit& unit) { return *unit.program; }
 
 void addKernel(Unit& unit, const void* stub, const char* name) {
   add(registry().kernels, stub, unit, name);
@@ -114,7 +117,8 @@ Symbol findSymbol(const void* shadow, Context& context) {
   if (program.description().variables[entry.index].isSpecialized)
     fail(cudaErrorInvalidSymbol, demangle(entry.name) + " is an ANYWARP_CONSTANT, so it has no " +
                                      "address; change it with anywarp::set_constant");
-  return {program.variable(context, entry.index), program.description().variables[entry.index].bytes};
+  return {program.variable(context, entry.index),
+          program.description().variables[entry.index].bytes};
 }
 
 void setConstant(const void* shadow, Context& context, const std::string& value) {

@@ -120,7 +120,7 @@ Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::stri
   }
   failOnError(reply, subject);
   Artifact artifact{Record::decode(reply.text("facts")), reply.text("code"), ""};
-  cache::store(key, artifact);
+  if (!reply.number("transient")) cache::store(key, artifact);
   return artifact;
 }
 

@@ -7,6 +7,7 @@
 namespace anywarp {
 namespace {
 
+std::atomic<unsigned long long> streamsMade{0};
 thread_local bool defaultIsPerThread = false;
 
 auto& streams() {
@@ -38,7 +39,10 @@ std::shared_ptr<Stream> perThreadStream() {
 }  // namespace
 
 Stream::Stream(Context& context, const QueueOptions& options)
-    : context(context), options(options), queue_(context.device.createQueue(options)) {}
+    : context(context),
+      options(options),
+      id(++streamsMade),
+      queue_(context.device.createQueue(options)) {}
 
 template <class Action>
 auto Stream::inOrder(bool addsWork, Action action) {

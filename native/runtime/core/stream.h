@@ -29,7 +29,11 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   Context& context;
   const QueueOptions options;
+  const unsigned long long id;
   std::atomic<bool> capturing{false};
+  // Hints, kept only to be read back.
+  cudaAccessPolicyWindow accessPolicy = {};
+  cudaSynchronizationPolicy syncPolicy = cudaSyncPolicyAuto;
 
  private:
   friend class Context;

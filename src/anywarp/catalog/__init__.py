@@ -1,7 +1,7 @@
 """The one table of API entries, from which headers, exports and the coverage page are made.
 
-Each file in `entries/` is one API area. A line is a C prototype without its `cuda` or `hip`
-prefix, then optional tags after a `|`:
+Each file in `entries/` is one area of the runtime API; `entries/driver/` and `entries/rtc/` hold
+the other two families. A line is a C prototype without its prefix, then optional tags after a `|`:
 
     hint        succeeds and rightly does nothing
     absent      not implemented: says so and returns cudaErrorNotSupported
@@ -9,14 +9,18 @@ prefix, then optional tags after a `|`:
     cuda, hip   exists under that prefix only
     also=NAME   one more exported name, written in full
     as=NAME     an exported name, written in full, that replaces the prefixed ones
+    calls=NAME  is the runtime's entry NAME, whose parameters have the same values and layout
+    anytime     of the driver API: may come before cuInit
+    current     of the driver API: needs a current context
 
-An entry without a result type returns an error code, which becomes the thread's last error.
+An entry without a result type returns its family's error code.
 """
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache
 from pathlib import Path
 
@@ -24,7 +28,30 @@ _FOLDER = Path(__file__).parent
 _ENTRY = re.compile(
     r"(?:(?P<result>[^(]*\S) )?(?P<name>\w+)\((?P<parameters>.*)\)(?: \| (?P<tags>.*))?"
 )
-PREFIXES = ("cuda", "hip")
+
+
+@dataclass(frozen=True)
+class Family:
+    folder: str
+    prefixes: tuple[str, ...]
+    result: str
+    # Of the C++ functions that do the work.
+    namespace: str
+
+    def prefix_of(self, name: str) -> str:
+        return next(prefix for prefix in self.prefixes if name.startswith(prefix))
+
+
+RUNTIME = Family("entries", ("cuda", "hip"), "cudaError_t", "api")
+DRIVER = Family("entries/driver", ("cu",), "CUresult", "driver")
+RTC = Family("entries/rtc", ("nvrtc", "hiprtc"), "nvrtcResult", "rtc")
+FAMILIES = (RUNTIME, DRIVER, RTC)
+
+
+class Status(Enum):
+    WORKS = "works"
+    HINT = "hint"
+    ABSENT = "absent"
 
 
 @dataclass(frozen=True)
@@ -39,6 +66,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Entry:
+    family: Family
     area: str
     name: str
     result: str | None
@@ -47,15 +75,28 @@ class Entry:
 
     @property
     def exported_names(self) -> list[str]:
-        prefixes = [prefix for prefix in PREFIXES if prefix in self.tags] or list(PREFIXES)
+        every = self.family.prefixes
+        prefixes = [prefix for prefix in every if prefix in self.tags] or list(every)
         usual = self._tagged("as=") or [prefix + self.name for prefix in prefixes]
         return usual + self._tagged("also=")
 
     @property
     def uses_stream(self) -> bool:
         """Whether it has a second form, in which stream 0 means the calling thread's stream."""
-        takes_one = any(each.declaration.startswith("cudaStream_t ") for each in self.parameters)
-        return takes_one or "ordered" in self.tags
+        types = (each.declaration.split()[0] for each in self.parameters)
+        return not {"cudaStream_t", "CUstream"}.isdisjoint(types) or "ordered" in self.tags
+
+    @property
+    def per_thread_names(self) -> list[str]:
+        return [per_thread_name(name) for name in self.exported_names if self.uses_stream]
+
+    @property
+    def forwards_to(self) -> str | None:
+        return next(iter(self._tagged("calls=")), None)
+
+    @property
+    def status(self) -> Status:
+        return next((each for each in Status if each.value in self.tags), Status.WORKS)
 
     def _tagged(self, start: str) -> list[str]:
         return [tag.removeprefix(start) for tag in self.tags if tag.startswith(start)]
@@ -79,12 +120,13 @@ def _rows(path: Path) -> list[str]:
     return [line for line in text.splitlines() if line and not line.startswith("#")]
 
 
-def _entry(area: str, row: str) -> Entry:
+def _entry(family: Family, area: str, row: str) -> Entry:
     parts = _ENTRY.fullmatch(row)
     if parts is None:
         raise ValueError(f"{area}.api: cannot read the entry '{row}'")
     parameters = [text.partition(" = ") for text in parts["parameters"].split(", ") if text]
     return Entry(
+        family,
         area,
         parts["name"],
         parts["result"],
@@ -95,8 +137,25 @@ def _entry(area: str, row: str) -> Entry:
 
 @cache
 def entries() -> list[Entry]:
-    tables = sorted((_FOLDER / "entries").glob("*.api"))
-    return [_entry(table.stem, row) for table in tables for row in _rows(table)]
+    return [
+        _entry(family, table.stem, row)
+        for family in FAMILIES
+        for table in sorted((_FOLDER / family.folder).glob("*.api"))
+        for row in _rows(table)
+    ]
+
+
+def hip_reference() -> list[str]:
+    return " ".join(_rows(_FOLDER / "hip_reference.table")).split()
+
+
+def driver_error_codes() -> list[ErrorCode]:
+    usual = {code.value: code.description for code in error_codes()}
+    rows = (row.split(" ", 2) for row in _rows(_FOLDER / "driver_errors.table"))
+    return [
+        ErrorCode(int(value), "CUDA_" + name, "", "".join(text) or usual[int(value)])
+        for value, name, *text in rows
+    ]
 
 
 @cache

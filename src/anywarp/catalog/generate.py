@@ -6,10 +6,25 @@ import re
 import sys
 from pathlib import Path
 
-from anywarp.catalog import Entry, entries, error_codes, hip_spellings, per_thread_name
+from anywarp.catalog import (
+    DRIVER,
+    FAMILIES,
+    RTC,
+    RUNTIME,
+    Entry,
+    Family,
+    Status,
+    driver_error_codes,
+    entries,
+    error_codes,
+    hip_spellings,
+    per_thread_name,
+)
 
 _NOTICE = "// Generated from anywarp's API catalog. Do not edit.\n"
 _C_LINKAGE = '#ifdef __cplusplus\nextern "C" {{\n#endif\n{}\n#ifdef __cplusplus\n}}\n#endif\n'
+_TYPES = {RUNTIME: "anywarp/driver/hip_types.h", DRIVER: "cuda.h", RTC: "nvrtc.h"}
+_NEEDS = {"anytime": "Nothing", "current": "CurrentContext"}
 
 
 def _parameters(entry: Entry, defaults: bool = False) -> str:
@@ -21,7 +36,8 @@ def _parameters(entry: Entry, defaults: bool = False) -> str:
 
 
 def _declarations(entry: Entry, name: str) -> list[str]:
-    result, parameters = entry.result or "cudaError_t", _parameters(entry, defaults=True) or "void"
+    result = entry.result or entry.family.result
+    parameters = _parameters(entry, defaults=True) or "void"
     if not entry.uses_stream:
         return [f"{result} {name}({parameters});"]
     twin = per_thread_name(name)
@@ -36,7 +52,7 @@ def _prototypes(prefix: str) -> str:
         line
         for entry in entries()
         for name in entry.exported_names
-        if name.startswith(prefix)
+        if entry.family.prefix_of(name) == prefix
         for line in _declarations(entry, name)
     ]
     return _C_LINKAGE.format("\n".join(lines))
@@ -45,6 +61,15 @@ def _prototypes(prefix: str) -> str:
 def _error_enum() -> str:
     rows = "".join(f"  {code.name} = {code.value},\n" for code in error_codes())
     return f"enum cudaError {{\n{rows}}};\ntypedef enum cudaError cudaError_t;\n"
+
+
+def _driver_error_enum() -> str:
+    rows = "".join(f"  {code.name} = {code.value},\n" for code in driver_error_codes())
+    return f"typedef enum cudaError_enum {{\n{rows}}} CUresult;\n"
+
+
+def _driver_error_rows() -> str:
+    return "".join(f'{{{c.name}, "{c.name}", "{c.description}"}},\n' for c in driver_error_codes())
 
 
 def _error_rows() -> str:
@@ -74,54 +99,73 @@ def _hip_names(include: Path) -> str:
     return "".join(f"#define {hip} {cuda}\n" for hip, cuda in names.items() if hip not in functions)
 
 
-def _implementations() -> str:
-    lines = [
+def _implementations(family: Family) -> str:
+    body = "\n".join(
         f"{entry.result or 'void'} {entry.name}({_parameters(entry)});"
         for entry in entries()
-        if "absent" not in entry.tags
-    ]
-    body = "\n".join(lines)
-    return f"#include <cuda_runtime_api.h>\nnamespace anywarp::api {{\n{body}\n}}\n"
+        if entry.family is family and entry.status is not Status.ABSENT and not entry.forwards_to
+    )
+    includes = f"#include <cuda_runtime_api.h>\n#include <{_TYPES[family]}>\n"
+    return f"{includes}namespace anywarp::{family.namespace} {{\n{body}\n}}\n"
+
+
+def _call(entry: Entry, name: str) -> str:
+    if entry.status is Status.ABSENT:
+        return f'failAbsent("{name}")'
+    names = [each.name for each in entry.parameters]
+    if entry.forwards_to:
+        return f"api::{entry.forwards_to}({', '.join(f'converted({each})' for each in names)})"
+    return f"{entry.family.namespace}::{entry.name}({', '.join(names)})"
+
+
+def _guarded(entry: Entry, call: str) -> str:
+    if entry.result not in (None, entry.family.result):
+        return call
+    needs = next((_NEEDS[tag] for tag in entry.tags if tag in _NEEDS), "Initialization")
+    guard = {RUNTIME: "guarded(", DRIVER: f"driverGuarded(Needs::{needs}, ", RTC: "rtcGuarded("}
+    return f"{guard[entry.family]}[&] {{ return {call}; }})"
 
 
 def _export(entry: Entry, name: str) -> str:
-    call = f"anywarp::api::{entry.name}({', '.join(each.name for each in entry.parameters)})"
-    if "absent" in entry.tags:
-        body = f'anywarp::guarded([] {{ anywarp::failAbsent("{name}"); }})'
-    elif entry.result in (None, "cudaError_t"):
-        body = f"anywarp::guarded([&] {{ return {call}; }})"
-    else:
-        body = call
-    result = entry.result or "cudaError_t"
-    forms = {name: ""}
-    if entry.uses_stream:
-        forms[per_thread_name(name)] = "anywarp::PerThreadDefault scope; "
-    return "\n".join(
-        f"ANYWARP_EXPORT {result} {form}({_parameters(entry)}) {{ {scope}return {body}; }}"
-        for form, scope in forms.items()
+    result, parameters = entry.result or entry.family.result, _parameters(entry)
+    work = f"{name}Work({', '.join(each.name for each in entry.parameters)})"
+    body = _guarded(entry, _call(entry, name))
+    if not entry.uses_stream:
+        return f"ANYWARP_EXPORT {result} {name}({parameters}) {{ return {body}; }}"
+    return (
+        f"[[gnu::noinline]] static {result} {name}Work({parameters}) {{ return {body}; }}\n"
+        f"ANYWARP_EXPORT {result} {name}({parameters}) {{ return {work}; }}\n"
+        f"ANYWARP_EXPORT {result} {per_thread_name(name)}({parameters}) "
+        f"{{ PerThreadDefault scope; return {work}; }}"
     )
 
 
 def _exports() -> str:
-    lines = [_export(entry, name) for entry in entries() for name in entry.exported_names]
-    return (
-        '#include "api/guard.h"\n#include "core/stream.h"\n#include "entries.h"\n'
-        + "\n".join(lines)
-        + "\n"
-    )
+    headers = ["api/converted.h", "core/stream.h", "driver/guard.h", *map(_header_of, FAMILIES)]
+    lines = [f'#include "{header}"' for header in headers]
+    lines += ["using namespace anywarp;", '#pragma GCC diagnostic ignored "-Wunused-parameter"']
+    lines += [_export(entry, name) for entry in entries() for name in entry.exported_names]
+    return "\n".join(lines) + "\n"
+
+
+def _header_of(family: Family) -> str:
+    return "entries.h" if family is RUNTIME else f"{family.namespace}_entries.h"
 
 
 def write_all(include: Path, output: Path) -> None:
     files = {
         "include/anywarp/generated/errors.h": _error_enum(),
         "include/anywarp/generated/error_texts.h": _error_texts(),
-        "include/anywarp/generated/cuda_functions.h": _prototypes("cuda"),
-        "include/anywarp/generated/hip_functions.h": _prototypes("hip"),
+        "include/anywarp/generated/driver_errors.h": _driver_error_enum(),
         "include/anywarp/generated/hip_names.h": _hip_names(include),
-        "entries.h": _implementations(),
+        "driver_error_rows.inc": _driver_error_rows(),
         "error_rows.inc": _error_rows(),
         "exports.cpp": _exports(),
     }
+    for family in FAMILIES:
+        files[_header_of(family)] = _implementations(family)
+        for prefix in family.prefixes:
+            files[f"include/anywarp/generated/{prefix}_functions.h"] = _prototypes(prefix)
     for name, body in files.items():
         path = output / name
         text = _NOTICE + ("#pragma once\n" if name.endswith(".h") else "") + body

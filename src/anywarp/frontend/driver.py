@@ -56,7 +56,7 @@ def _compile_alone(source: Source, options: Options) -> None:
         raise AnywarpError(f"{source.path} holds no device code; say -x cu if it does")
     else:
         bundle, read = compiler.compile_bundle(source, options)
-        _write(product, bundle.encode())
+        _write(product, bundle.as_text() if options.goal is Goal.PTX else bundle.encode())
     _write_rule(source, options, product, read)
 
 

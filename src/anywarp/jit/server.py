@@ -20,6 +20,10 @@ class Server:
 
     def answer(self, request: Record) -> list[Field]:
         try:
+            if request.text("request") == "source":
+                from anywarp.jit import source  # Few programs need the front end.
+
+                return source.answer(request)
             program = self._program(request)
             if request.text("request") == "describe":
                 return [("facts", program.description)]

@@ -1,6 +1,7 @@
 // Device properties, attributes, limits and flags.
 #pragma once
 
+#include <anywarp/driver/uuid.h>
 #include <stddef.h>
 
 #define cudaDeviceScheduleAuto 0x00
@@ -13,12 +14,11 @@
 #define cudaDeviceLmemResizeToMax 0x10
 #define cudaDeviceSyncMemops 0x80
 #define cudaDeviceMask 0xff
+#define cudaInitDeviceFlagsAreValid 0x01
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
 
-typedef struct CUuuid_st {
-  char bytes[16];
-} cudaUUID_t;
+typedef struct CUuuid_st cudaUUID_t;
 
 typedef enum cudaComputeMode {
   cudaComputeModeDefault = 0,
@@ -187,7 +187,16 @@ typedef enum cudaGPUDirectRDMAWritesOrdering {
   X(cudaDevAttrHostMemoryPoolsSupported, 144, hostMemoryPoolsSupported)
 
 #define ANYWARP_ENUMERATOR(name, value, field) name = value,
-typedef enum cudaDeviceAttr { ANYWARP_DEVICE_ATTRIBUTES(ANYWARP_ENUMERATOR) } cudaDeviceAttr;
+typedef enum cudaDeviceAttr {
+  ANYWARP_DEVICE_ATTRIBUTES(ANYWARP_ENUMERATOR)
+  // These depend on what anywarp does for a device, and have no field.
+  cudaDevAttrVirtualMemoryManagementSupported = 102,
+  cudaDevAttrHandleTypePosixFileDescriptorSupported = 103,
+  cudaDevAttrHandleTypeWin32HandleSupported = 104,
+  cudaDevAttrGenericCompressionSupported = 107,
+  cudaDevAttrHandleTypeFabricSupported = 128,
+  cudaDevAttrMulticastSupported = 132
+} cudaDeviceAttr;
 #undef ANYWARP_ENUMERATOR
 
 // Holds CUDA's fields, those that CUDA 13 retired, and HIP's. Executables depend on this layout:

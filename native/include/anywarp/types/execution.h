@@ -2,16 +2,11 @@
 #pragma once
 
 #include <anywarp/generated/errors.h>
+#include <anywarp/linkage.h>
 #include <stddef.h>
 #include <vector_types.h>
 
-// Binds a declaration to the export in which stream 0 is the calling thread's own.
-#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) || defined(HIP_API_PER_THREAD_DEFAULT_STREAM)
-#define ANYWARP_PER_THREAD(symbol) __asm__(#symbol)
-#else
-#define ANYWARP_PER_THREAD(symbol)
-#endif
-
+typedef struct CUfunc_st* cudaFunction_t;
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
 typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void* data);

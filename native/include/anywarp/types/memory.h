@@ -29,7 +29,10 @@ typedef enum cudaMemoryType {
   cudaMemoryTypeUnregistered = 0,
   cudaMemoryTypeHost = 1,
   cudaMemoryTypeDevice = 2,
-  cudaMemoryTypeManaged = 3
+  cudaMemoryTypeManaged = 3,
+  // Only HIP's described copies take these two.
+  cudaMemoryTypeArray = 10,
+  cudaMemoryTypeUnified = 11
 } cudaMemoryType;
 
 typedef enum cudaMemoryAdvise {
@@ -40,6 +43,13 @@ typedef enum cudaMemoryAdvise {
   cudaMemAdviseSetAccessedBy = 5,
   cudaMemAdviseUnsetAccessedBy = 6
 } cudaMemoryAdvise;
+
+typedef enum cudaMemRangeAttribute {
+  cudaMemRangeAttributeReadMostly = 1,
+  cudaMemRangeAttributePreferredLocation = 2,
+  cudaMemRangeAttributeAccessedBy = 3,
+  cudaMemRangeAttributeLastPrefetchLocation = 4
+} cudaMemRangeAttribute;
 
 typedef enum cudaMemLocationType {
   cudaMemLocationTypeInvalid = 0,
@@ -90,6 +100,18 @@ typedef struct cudaMemcpy3DParms {
   struct cudaExtent extent;
   enum cudaMemcpyKind kind;
 } cudaMemcpy3DParms;
+
+typedef struct cudaMemcpy3DPeerParms {
+  cudaArray_t srcArray;
+  struct cudaPos srcPos;
+  struct cudaPitchedPtr srcPtr;
+  int srcDevice;
+  cudaArray_t dstArray;
+  struct cudaPos dstPos;
+  struct cudaPitchedPtr dstPtr;
+  int dstDevice;
+  struct cudaExtent extent;
+} cudaMemcpy3DPeerParms;
 
 ANYWARP_ANYWHERE cudaPitchedPtr make_cudaPitchedPtr(void* data, size_t pitch, size_t width,
                                                     size_t height) {
