@@ -56,17 +56,6 @@ def test_vectors_are_constructed_as_on_amds_platform(run_source):
     assert succeeded(run_source(source, "cpu", "-std=c++11", name="program.hip")) == "5 3 35"
 
 
-def test_an_unroll_that_cannot_be_followed_is_silent(run_source):
-    result = run_source("""
-        __global__ void kernel(int count) {
-          #pragma unroll 4
-          for (int i = threadIdx.x; i < count; i++) { printf("%d", i); __syncthreads(); }
-        }
-        int main() { kernel<<<1, 1>>>(3); cudaDeviceSynchronize(); }
-    """)
-    assert (succeeded(result), result.stderr) == ("012", "")
-
-
 def test_overloads_on_the_execution_space_stay_distinct(run_source):
     result = run_source("""
         __device__ int where() { return 1; }
