@@ -181,3 +181,19 @@ def test_a_dry_run_shows_the_commands_and_makes_nothing(tmp_path):
     result = nvcc("--dryrun", "kernel.cu")
     assert "--cuda-device-only" in result.stderr
     assert (result.returncode, len(list(tmp_path.iterdir()))) == (0, 2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("flags", "printed"), [("", "1 0"), ("-fmad=false -ccbin gcc -G", "0 0"),
+                                                ("-default-stream per-thread", "1 1")])  # fmt: skip
+def test_fusion_and_the_default_stream(tmp_path, flags, printed):
+    text = """
+        __global__ void kernel(float x, float y) { printf("%d", x * x - y != 0); }
+        int main() {
+          kernel<<<1, 1>>>(1.0001f, 1.0001f * 1.0001f);
+          cudaDeviceSynchronize();
+          // Only the legacy stream cannot be captured.
+          printf(" %d", cudaStreamBeginCapture(0, cudaStreamCaptureModeRelaxed) == cudaSuccess);
+        }
+    """
+    assert built(nvcc, *flags.split(), write_source(tmp_path, text)) == printed
