@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from anywarp import messages
 from anywarp.cli import reporting_errors
-from bench import build, peers, startup
+from bench import build, peers, python_launch, startup
 from bench.contender import Contender, fallback_of, start_anywarp
 from bench.race import Method, race
 from bench.report import Table
@@ -99,7 +99,7 @@ def _names_among(known: Collection[str]) -> Callable[[str], list[str]]:
 
 
 def _parse() -> argparse.Namespace:
-    rows = [*SIZES, "launch", "startup"]
+    rows = [*SIZES, "launch", "startup", "python"]
     parser = argparse.ArgumentParser("python -m bench", description="See docs/benchmarks.md.")
     add = parser.add_argument
     add("mode", nargs="?", default="cpu", choices=[*MODES, "build"])
@@ -138,7 +138,7 @@ def main() -> int:
         return 0
     faults = []
     with TemporaryDirectory(prefix="anywarp-bench-") as scratch:
-        if chosen.only != ["startup"]:
+        if chosen.kernels or "launch" in chosen.only:
             executable = chosen.executable or build.anywarp_contender(
                 chosen.kernels, Path(scratch, "contender")
             )
@@ -148,6 +148,8 @@ def main() -> int:
         if chosen.mode == "cpu" and "startup" in chosen.only:
             print()
             startup.report(Path(scratch))
+        if chosen.mode == "cpu" and "python" in chosen.only:
+            python_launch.report()
     for fault in faults:
         messages.error(fault)
     return 1 if faults else 0

@@ -1,6 +1,7 @@
 #include "core/context.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/memory_pool.h"
 #include "core/program.h"
@@ -14,24 +15,37 @@ thread_local bool inUse = false;
 std::atomic<bool> isOpen{false};
 
 struct Contexts {
-  std::vector<Context*> all;
+  // Its size is fixed, since threads read it while another adds a device.
+  std::array<Context*, 256> all;
+  std::atomic<int> count{0};
+  std::mutex adding;
   cudaError_t failure = cudaSuccess;
 
   Contexts() {
     try {
-      for (auto& device : openSelectedDevices())
-        all.push_back(new Context(*device.release(), all.size()));
+      for (auto& device : openSelectedDevices()) add(std::move(device));
       isOpen = true;
     } catch (const Error& error) {
       failure = error.code;
     }
   }
+
+  Context& add(std::unique_ptr<Device> device) {
+    require(count < int(all.size()), cudaErrorInvalidDevice);
+    all[count] = new Context(*device.release(), count);
+    return *all[count++];
+  }
 };
 
-const std::vector<Context*>& contexts() {
-  static const Contexts& opened = *new Contexts;
+Contexts& contexts() {
+  static Contexts& opened = *new Contexts;
   if (opened.failure) fail(opened.failure);
-  return opened.all;
+  return opened;
+}
+
+bool isSame(const Device& first, const Device& second) {
+  return first.target().text("target") == second.target().text("target") &&
+         !memcmp(&first.properties().uuid, &second.properties().uuid, sizeof(cudaUUID_t));
 }
 
 }  // namespace
@@ -43,18 +57,25 @@ Context::Context(Device& device, int ordinal)
   debug(1, "device " + std::to_string(ordinal) + " is " + device.properties().name);
 }
 
-int Context::count() { return contexts().size(); }
+int Context::count() { return contexts().count; }
 
 Context& Context::at(int ordinal) {
   require(ordinal >= 0 && ordinal < count(), cudaErrorInvalidDevice);
-  return *contexts()[ordinal];
+  return *contexts().all[ordinal];
+}
+
+Context& Context::adopt(std::unique_ptr<Device> device) {
+  std::lock_guard lock(contexts().adding);
+  for (int ordinal = 0; ordinal < count(); ordinal++)
+    if (isSame(at(ordinal).device, *device)) return at(ordinal);
+  return contexts().add(std::move(device));
 }
 
 bool Context::areOpen() { return isOpen; }
 bool Context::isInUse() { return inUse; }
 void Context::deselect() { selectedOrdinal = 0, inUse = false; }
 void Context::select(int ordinal) { selectedOrdinal = at(ordinal).ordinal, inUse = true; }
-Context& Context::selected() { return *contexts()[selectedOrdinal]; }
+Context& Context::selected() { return *contexts().all[selectedOrdinal]; }
 
 Context& Context::current() {
   Context& context = selected();

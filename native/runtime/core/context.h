@@ -33,6 +33,8 @@ class Context {
 
   static int count();
   static Context& at(int ordinal);
+  // Adds a device to those that the program sees, unless it is one of them already.
+  static Context& adopt(std::unique_ptr<Device> device);
   static void select(int ordinal);
   static Context& selected();
   // Whether the devices were ever asked for, and whether this thread has used or selected one.

@@ -104,6 +104,7 @@ class Device {
 
 // The devices that ANYWARP_DEVICE selects. Fails with a message if there are none.
 std::vector<std::unique_ptr<Device>> openSelectedDevices();
+std::vector<std::unique_ptr<Device>> openDevices(const std::string& selector);
 
 // One line for each device of every kind: its selector, a tab, and a description.
 std::string listAllDevices();

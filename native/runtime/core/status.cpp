@@ -5,13 +5,22 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <mutex>
+#include <utility>
 
 namespace anywarp {
 namespace {
 
 thread_local bool errorsAreNotes = false;
 
+std::mutex lastErrorMutex;
+std::string& lastErrorText = *new std::string;
+
 void say(const char* severity, std::string_view message) {
+  if (severity == std::string_view("error")) {
+    std::lock_guard lock(lastErrorMutex);
+    lastErrorText = message;
+  }
   fprintf(stderr, "anywarp: %s: %.*s\n", severity, int(message.size()), message.data());
 }
 
@@ -27,6 +36,11 @@ void warn(std::string_view message) { say("warning", message); }
 void debug(int level, std::string_view message) {
   static const int wanted = atoi(setting("ANYWARP_DEBUG").c_str());
   if (wanted >= level) say("note", message);
+}
+
+std::string takeLastErrorText() {
+  std::lock_guard lock(lastErrorMutex);
+  return std::exchange(lastErrorText, {});
 }
 
 std::string setting(const char* name) {

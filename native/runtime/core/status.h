@@ -19,6 +19,8 @@ void warn(std::string_view message);
 void demoteErrorsOnThisThread();  // To notes.
 void debug(int level, std::string_view message);
 
+std::string takeLastErrorText();
+
 [[noreturn]] inline void fail(cudaError_t code) { throw Error{code}; }
 
 // For failures that real CUDA would not have, and which a program therefore may not check for.

@@ -98,6 +98,16 @@ Devices openSelectedDevices() {
                               : "this machine has no device that the program was packaged for");
 }
 
+Devices openDevices(const std::string& selector) {
+  try {
+    return openNamed(lowercase(selector));
+  } catch (const std::runtime_error& error) {
+    auto* known = dynamic_cast<const DeviceUnavailable*>(&error);
+    fail(known ? known->code : cudaErrorNoDevice,
+         "cannot use the device '" + selector + "': " + error.what());
+  }
+}
+
 std::string listAllDevices() {
   std::string lines;
   for (const Kind& kind : kKinds) {

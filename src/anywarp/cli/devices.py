@@ -2,18 +2,8 @@
 
 from __future__ import annotations
 
-import ctypes
-
-from anywarp import installation
 from anywarp.cli.arguments import Parser
-
-
-def list_devices() -> list[tuple[str, str]]:
-    """Each device's selector and description, as the runtime itself finds them."""
-    query = ctypes.CDLL(str(installation.RUNTIME)).anywarpListDevices
-    query.restype = ctypes.c_char_p
-    rows = (line.partition("\t") for line in query().decode(errors="replace").splitlines())
-    return [(selector, description) for selector, _, description in rows]
+from anywarp.runtime import list_devices
 
 
 def main(words: list[str]) -> int:

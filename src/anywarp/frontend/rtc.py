@@ -136,7 +136,7 @@ def _take_names(bitcode: bytes, expressions: Sequence[str]) -> tuple[bytes, dict
     return bytes(llvm.from_text(text).as_bitcode()), names
 
 
-def compile_text(request: Request) -> Outcome:
+def compile_text(request: Request, clang_flags: Sequence[str] = ()) -> Outcome:
     options = _read_options(request)
     own_types = {
         name
@@ -153,6 +153,7 @@ def compile_text(request: Request) -> Outcome:
         options.preprocessor += ["-iquote", str(request.folder / Path(request.name).parent)]
         options.preprocessor += [f"-D{each}=__anywarp_{each}" for each in sorted(own_types)]
         command = commands.device_pass(Source(source, request.language), options)
+        command += clang_flags
         command += ["-fno-color-diagnostics", f"-ffile-prefix-map={folder}=.", "-emit-llvm", "-c"]
         command += ["-o", str(bitcode), *dependencies.listing_flags(listing, DependencyRule())]
         finished = subprocess.run(
