@@ -80,6 +80,8 @@ def run(module: NativeModule, target: Machine, *passes: str) -> None:
 
 
 def optimize(module: NativeModule, target: Machine, level: int = 2, unroll: bool = True) -> None:
+    # Otherwise each `#pragma unroll` that cannot be followed prints a warning while a program runs.
+    set_option("-opt-disable=transform-warning")
     options = binding.PipelineTuningOptions(level)
     options.loop_vectorization = options.slp_vectorization = options.loop_interleaving = False
     options.loop_unrolling = unroll
