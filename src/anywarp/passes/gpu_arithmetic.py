@@ -12,13 +12,11 @@ from anywarp.ir.module import Module
 from anywarp.ir.types import (
     F32,
     F64,
-    I1,
     I32,
     I64,
     Float,
     Int,
     bit_width,
-    intrinsic_suffix,
     scalar_of,
 )
 from anywarp.ir.values import DIVISION_OPS, Instruction, Integer, Value, integer, real
@@ -54,11 +52,13 @@ def safe_divisor(builder: Builder, op: str, dividend: Value, divisor: Value) -> 
     return builder.select(traps, integer(divisor.type, 1), divisor)
 
 
-def _divide(builder: Builder, division: Instruction) -> Value | None:
+def _divide(builder: Builder, division: Instruction, overflow_traps: bool = True) -> Value | None:
     dividend, divisor = division.operands
     if "exact" in division.flags or (isinstance(divisor, Integer) and divisor.value not in (0, -1)):
         return None
-    safe = safe_divisor(builder, division.op, dividend, divisor)
+    # A divisor that does not depend on the dividend lets its reciprocal be hoisted out of loops.
+    guarded = division.op if overflow_traps or isinstance(divisor, Integer) else "udiv"
+    safe = safe_divisor(builder, guarded, dividend, divisor)
     result = builder.binary(division.op, dividend, safe)
     by_zero: Value = integer(division.type, -1)
     if bit_width(scalar_of(division.type)) == 64:
@@ -115,18 +115,11 @@ def _convert_natively(builder: Builder, call: Instruction) -> Value | None:
 
 
 def _define_for_ptx(builder: Builder, instruction: Instruction) -> Value | None:
-    """The hardware gives the right values by itself, so only LLVM's folding needs guarding."""
     if instruction.callee_name.startswith(_CONVERSIONS):
         return _convert_natively(builder, instruction) or _convert(builder, instruction)
-    defined = _define(builder, instruction)
-    if defined is None or instruction.op not in DIVISION_OPS:
-        return defined
-    divisor = instruction.operands[1]
-    folds = builder.call(f"llvm.is.constant.{intrinsic_suffix(divisor.type)}", I1, divisor)
-    hardware = builder.select(folds, integer(divisor.type, 1), divisor)
-    return builder.select(
-        folds, defined, builder.binary(instruction.op, instruction.operands[0], hardware)
-    )
+    if instruction.op in DIVISION_OPS:
+        return _divide(builder, instruction, overflow_traps=False)
+    return _define(builder, instruction)
 
 
 @dataclass(frozen=True)

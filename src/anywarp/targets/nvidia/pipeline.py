@@ -12,6 +12,7 @@ from anywarp.ir.debug_info import strip_line_tables
 from anywarp.ir.module import Module
 from anywarp.passes.base import Pass, Runner, facts_of, the_kernel
 from anywarp.passes.module_variables import BindVariables, PassGridCounter
+from anywarp.passes.reducible import MakeReducible
 from anywarp.passes.specialize import BlockShape
 from anywarp.targets.base import Capabilities, Compiled, Specialization, Target, common_passes
 from anywarp.targets.gpu import finish
@@ -71,6 +72,9 @@ class NvidiaTarget(Target):
     def compile(self, module: Module, variant: Specialization, runner: Runner) -> Compiled:
         passes = [
             *common_passes(variant, self.capabilities),
+            # In a loop that threads enter at two places, NVIDIA's assembler (as of 13.0) may
+            # keep one counter for a whole warp.
+            MakeReducible(),
             PassGridCounter(),
             BindVariables(),
             FenceOrderedAtomics(),
