@@ -1,6 +1,8 @@
 // The driver API.
 #pragma once
 
+#include <anywarp/driver/absent_types.h>
+#include <anywarp/driver/options.h>
 #include <anywarp/driver/types.h>
 #include <anywarp/linkage.h>
 #include <stdlib.h>

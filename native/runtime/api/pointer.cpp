@@ -47,6 +47,11 @@ void describe(void* value, hipPointer_attribute attribute, void* pointer) {
       return store(value, found ? found->bytes : 0);
     case HIP_POINTER_ATTRIBUTE_MAPPED:
       return store<unsigned>(value, found.has_value());
+    // No memory can be exported, and access to a pool's is decided as for any other.
+    case HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
+      return store<unsigned>(value, 0);
+    case HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
+      return store<void*>(value, nullptr);
   }
   fail(cudaErrorInvalidValue);
 }

@@ -15,7 +15,8 @@
 
 #define ANYWARP_POINTER_ATTRIBUTES(P)                                                              \
   P##_CONTEXT = 1, P##_MEMORY_TYPE, P##_DEVICE_POINTER, P##_HOST_POINTER, P##_IS_MANAGED = 8,      \
-  P##_DEVICE_ORDINAL, P##_RANGE_START_ADDR = 11, P##_RANGE_SIZE, P##_MAPPED
+  P##_DEVICE_ORDINAL, P##_RANGE_START_ADDR = 11, P##_RANGE_SIZE, P##_MAPPED,                     \
+  P##_ALLOWED_HANDLE_TYPES, P##_MEMPOOL_HANDLE = 17
 // clang-format on
 
 #define ANYWARP_COPY_END(end, Kind, Pointee, Address, Handle) \

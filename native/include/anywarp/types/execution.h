@@ -45,7 +45,8 @@ typedef enum cudaSharedCarveout {
 
 typedef enum cudaFuncAttribute {
   cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
-  cudaFuncAttributePreferredSharedMemoryCarveout = 9
+  cudaFuncAttributePreferredSharedMemoryCarveout = 9,
+  cudaFuncAttributeNonPortableClusterSizeAllowed = 14
 } cudaFuncAttribute;
 
 typedef struct cudaFuncAttributes {
