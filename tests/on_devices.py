@@ -24,6 +24,7 @@ def _sources(pattern):
 SOURCES = _sources("conformance/*/*")
 # The programs that check themselves, and what each folder's print when all is well.
 _VERDICTS = {"device_code": "ok\n", "language": "done\n", "runtime": "ok\n", "gpu": "ok\n"}
+_VERDICTS["libraries"] = "done\n"
 # These assume two devices, a heap with no overhead, that %warpid follows the thread's index, and
 # an rsqrt that is better than CUDA's bound.
 _FOR_THE_CPU = ("peers", "heap", "ptx", "reciprocal_roots")

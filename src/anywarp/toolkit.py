@@ -9,7 +9,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from anywarp import installation
+from anywarp import cccl, installation
 from anywarp.errors import AnywarpError
 from anywarp.installation import INCLUDE, LIBRARIES
 
@@ -62,6 +62,7 @@ def settings(environment: Mapping[str, str]) -> dict[str, str]:
             ("CUDACXX", str(PROGRAMS / "nvcc")),
             ("hip_DIR", str(LIBRARIES / "cmake" / "hip")),
             first_in("CPATH", INCLUDE),
+            *(first_in("CPLUS_INCLUDE_PATH", folder) for folder in cccl.include_folders()),
             first_in("LIBRARY_PATH", _LINK_TIME_LIBRARIES),
             first_in("CMAKE_LIBRARY_PATH", LIBRARIES),
             # A program that the host's own compiler links must find the runtime as well.

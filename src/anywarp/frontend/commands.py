@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from anywarp import installation, toolkit
+from anywarp import cccl, installation, toolkit
 from anywarp.frontend import clang, cross, host_compiler
 from anywarp.frontend.options import Language, Options, Source
 
@@ -66,6 +66,7 @@ def _clang(source: Source, options: Options) -> list[str]:
     flags = [*clang.clang_command(), *_standard(source, options), "-Wno-unknown-warning-option"]
     for folder in (
         installation.INCLUDE,
+        *cccl.include_folders(),
         *host_compiler.added_include_folders(options.host_compiler),
     ):
         flags += ["-isystem", str(folder)]
@@ -111,7 +112,9 @@ def host_pass(source: Source, options: Options) -> list[str]:
     if not uses_clang(source, options):
         return [
             *(options.host_compiler, *_standard(source, options), *flags),
-            *("-isystem", str(installation.INCLUDE), *options.preprocessor, *options.host),
+            *("-isystem", str(installation.INCLUDE)),
+            *(f"-isystem{folder}" for folder in cccl.include_folders()),
+            *(*options.preprocessor, *options.host),
             *("-x", source.language.value, clang.as_argument(source.path)),
         ]
     if source.language.has_device_code:

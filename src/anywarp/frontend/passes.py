@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from anywarp import messages
+from anywarp import cccl, messages
 from anywarp.errors import AnywarpError, ToolFailedError
 from anywarp.frontend import clang, dialect, host_compiler
 from anywarp.frontend.options import Options
@@ -76,4 +76,5 @@ def run_passes(
     if status:
         for advice in dialect.advice_on(_plain(report)):
             messages.note(advice)
+        cccl.explain_missing_header(report)
         raise ToolFailedError("the compiler", status)

@@ -1,0 +1,5 @@
+#pragma once
+
+#include_next <cub/cub.cuh>
+
+#include <anywarp/cccl/iterators.h>

@@ -1,0 +1,5 @@
+#pragma once
+
+#include_next <thrust/device_ptr.h>
+
+#include <anywarp/cccl/basics.h>
