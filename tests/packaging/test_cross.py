@@ -1,6 +1,8 @@
-"""Folders for Arm and RISC-V, run under qemu-user. CROSS_TESTS=all runs more than a slice."""
+"""Folders for other processors: each level of x86-64, and Arm and RISC-V under qemu-user.
+CROSS_TESTS=all runs every program, not only a slice."""
 
 import os
+import platform
 import shutil
 from pathlib import Path
 
@@ -55,6 +57,17 @@ def test_prints_what_a_gpu_prints(triple, source, tmp_path):
     program = package(triple, source, tmp_path)
     for engine in ENGINES:
         assert emulate(triple, program, engine) == source.with_suffix(".out").read_text(), engine
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 machine")
+@pytest.mark.parametrize("source", PROGRAMS, ids=lambda source: source.stem)
+def test_each_level_of_x86_prints_the_same(source, tmp_path):
+    succeeded(anywarp("package", *flags_of(source), source, "-o", tmp_path))
+    has_avx2 = "avx2" in Path("/proc/cpuinfo").read_text()
+    for level in ("native", "baseline", *["x86-64-v3"] * has_avx2):
+        printed = succeeded(execute([tmp_path / source.stem], {"ANYWARP_CPU": level}))
+        assert printed == source.with_suffix(".out").read_text(), level
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from anywarp import installation
-from support import TIME_LIMIT, anywarp, execute, nvcc, succeeded, write_source
+from support import TESTS, TIME_LIMIT, anywarp, execute, flags_of, nvcc, succeeded, write_source
 
 HERE = Path(__file__).parent
 ON_X86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 machine")
@@ -167,8 +167,18 @@ def test_separate_compilation_with_an_archive(tmp_path):
     assert succeeded(run_bare(tmp_path / "out/main")) == "42"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["nested_launch_rows", "graph_capture", "grid_sync_automaton"])
+def test_launches_that_the_host_does_not_make_one_by_one(tmp_path, name):
+    source = TESTS / f"conformance/advanced/{name}.cu"
+    succeeded(anywarp("package", *flags_of(source), source, "-o", tmp_path))
+    assert succeeded(run_bare(tmp_path / name)) == source.with_suffix(".out").read_text()
+
+
 def test_one_folder_holds_code_for_gpus_too(program, tmp_path):
-    succeeded(anywarp("package", program, "--for", "cpu,nvidia", "-o", tmp_path))
+    succeeded(anywarp("package", program, "--for", "cpu,nvidia,amd", "-o", tmp_path))
+    models = sorted(os.listdir(tmp_path / "anywarp-kernels/amd"))
+    assert models == ["gfx1100", "gfx90a", "gfx942"]
     for card in ("sm_70", "sm_80"):
         (kernel,) = tmp_path.glob(f"anywarp-kernels/nvidia/{card}/*")
         assert f".target {card}".encode() in kernel.read_bytes()
