@@ -11,11 +11,12 @@ static const char* const kSource = R"(
 #include "../inner/factor.h"
 #include FROM_DISK
 typedef unsigned long long uint64_t;
-namespace std { template <class T> struct remove_cv { static const int value = 100; }; }
+namespace std { template <class> struct remove_cv { static const int value = 100; }; }
 int helper() { return std::remove_cv<int>::value; }
 #warning a word
-template <class T, int N>
-__global__ void scale(T* to) { *to = N * kFactor + helper() + kOffset + sizeof(uint64_t); }
+__device__ T index = sizeof(uint64_t);
+template <class U, int N>
+__global__ void scale(U* to) { assert(false); *to = N * kFactor + helper() + kOffset + index; }
 // No line ends this comment)";
 
 static std::string logOf(hiprtcProgram program) {
@@ -30,10 +31,11 @@ static int compileAndRun(const char* headerOnDisk) {
   hiprtcProgram program;
   const char *header = "constexpr int kFactor = 10;", *name = "../inner/factor.h", *lowered;
   std::string macro = std::string("-D FROM_DISK=\"") + headerOnDisk + '"';
-  const char* options[] = {macro.c_str(), "-default-device", "--gpu-architecture=gfx90a"};
+  const char* options[] = {macro.c_str(), "-default-device", "--gpu-architecture=gfx90a", "-DT=int",
+                           "-DNDEBUG"};
   OK(hiprtcCreateProgram(&program, kSource, "a \"quoted\" name.hip", 1, &header, &name));
   OK(hiprtcAddNameExpression(program, "scale<int, 3>"));
-  OK(hiprtcCompileProgram(program, 3, options));
+  OK(hiprtcCompileProgram(program, 5, options));
   TRUE(logOf(program).find("a \"quoted\" name.hip:8:2: warning: a word") != std::string::npos);
   OK(hiprtcGetLoweredName(program, "scale<int, 3>", &lowered));
   size_t bytes = 0;

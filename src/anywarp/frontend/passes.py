@@ -49,7 +49,7 @@ def _drop_flags_of_gcc(passes: list[list[str]], options: Options, report: bytes)
     return bool(flags)
 
 
-def _run_as_nvcc_would(
+def run_as_nvcc_would(
     passes: list[list[str]], options: Options, folder: Path, files_read: Callable[[], set[Path]]
 ) -> tuple[int, bytes]:
     status, report = _run_once(passes, options.verbose)
@@ -69,7 +69,7 @@ def run_passes(
     passes: list[list[str]], options: Options, folder: Path, files_read: Callable[[], set[Path]]
 ) -> None:
     """`files_read` gives those of the latest run that may ask whether the compiler is nvcc."""
-    status, report = _run_as_nvcc_would(passes, options, folder, files_read)
+    status, report = run_as_nvcc_would(passes, options, folder, files_read)
     parts = _DIAGNOSTIC_START.split(report)
     sys.stderr.buffer.write(b"".join(part for part in parts if b"-Wnvcc-compat" not in part))
     sys.stderr.flush()

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from anywarp import installation
 from anywarp.bundle import Bundle
 from anywarp.errors import AnywarpError
-from anywarp.frontend import clang, commands, dependencies, relocatable
+from anywarp.frontend import clang, commands, dependencies, passes, relocatable
 from anywarp.frontend.flags import parse_flags
 from anywarp.frontend.options import DependencyRule, Language, Options, Source
 from anywarp.ir import llvm
@@ -31,6 +30,7 @@ _OWN_TYPE = re.compile(
     r"\b(?:typedef\b[\w\s]*\s(?=\w+\s*;)|using\s+(?=\w+\s*=))"
     r"(u?int(?:\d+|ptr|max|_(?:fast|least)\d+)_t|ssize_t|u(?:int|long|short))\b"
 )
+_CLASH = re.compile(r"error: redefinition of '(\w+)' as different kind of symbol")
 _OWN_STD = re.compile(r"\bnamespace\s+std\s*\{")
 _MACROS_OF_THE_HOST = ("INFINITY", "NAN", "M_PI")
 _STANDARD_HEADER = re.compile(
@@ -53,6 +53,14 @@ class Request:
     options: Sequence[str]
     expressions: Sequence[str]
 
+    @property
+    def texts(self) -> list[str]:
+        return [self.text, *self.headers.values()]
+
+    @property
+    def defaults_to_device(self) -> bool:
+        return not _DEFAULT_DEVICE.isdisjoint(self.options)
+
 
 @dataclass
 class Outcome:
@@ -63,48 +71,59 @@ class Outcome:
     read_users_files: bool = False
 
 
-def _read_options(request: Request) -> Options:
-    # One string may hold an option and its value, as in "-I /some path".
-    split = (
-        re.fullmatch(r"\s*(-[-\w]+)\s+(.+)|\s*(.*?)\s*", each, re.S) for each in request.options
-    )
-    words = [word for parts in split if parts for word in parts.groups() if word]
-    words = [word for word in words if word not in _DEFAULT_DEVICE and not _IGNORED.fullmatch(word)]
+def _words_of(request: Request) -> Iterator[str]:
+    """One string may hold an option and its value, as in "-I /some path"."""
+    for option in map(str.strip, request.options):
+        parts = re.fullmatch(r"(-[DU]|--(?:un)?define-macro|--pre-include)[\s=]*(.+)", option, re.S)
+        parts = parts or re.fullmatch(r"(-[-\w]+)\s+(.+)", option, re.S)
+        yield from parts.groups() if parts else filter(None, [option])
+
+
+def _read_options(request: Request) -> tuple[Options, list[str]]:
+    """Gives -D, -U and -include as lines, which must follow our headers: -DT=float is usual."""
+    lines, others, words = [], [], _words_of(request)
+    for word in words:
+        if word in ("-include", "--pre-include"):
+            lines.append(f'#include "{next(words, "")}"')
+        elif word in ("-U", "--undefine-macro"):
+            lines.append(f"#undef {next(words, '')}")
+        elif word in ("-D", "--define-macro"):
+            name, has_value, value = next(words, "").partition("=")
+            lines.append(f"#define {name} {value if has_value else 1}")
+        elif word not in _DEFAULT_DEVICE and not _IGNORED.fullmatch(word):
+            others.append(word)
     try:
-        options = parse_flags(words, hip=request.language is Language.HIP)
+        options = parse_flags(others, hip=request.language is Language.HIP)
     except AnywarpError as error:
         raise BadOptionError(str(error)) from None
     if options.files:
         raise BadOptionError(f"unknown option '{options.files[0]}'")
     marker = "__HIPCC_RTC__" if request.language is Language.HIP else "__CUDACC_RTC__"
     options.language_macros.append(f"-D{marker}")
-    return options
+    # This header reads NDEBUG anew each time.
+    return options, [*lines, "#include <assert.h>"]
 
 
-def _quoted(text: str) -> str:
-    return '"' + "".join(f"\\{byte:03o}" for byte in os.fsencode(text)) + '"'
-
-
-def _whole_text(request: Request, own_types: set[str]) -> str:
-    texts = [request.text, *request.headers.values()]
-    lines = [f"#undef {name}" for name in sorted(own_types)]
+def _prologue(request: Request, hidden: set[str], macros: list[str]) -> str:
+    lines = ["#pragma clang system_header", *(f"#undef {name}" for name in sorted(hidden))]
     lines += [
         f"#undef {name}"
         for name in _MACROS_OF_THE_HOST
-        if any(re.search(rf"#\s*define\s+{name}\b", text) for text in texts)
+        if any(re.search(rf"#\s*define\s+{name}\b", text) for text in request.texts)
     ]
-    if any(map(_OWN_STD.search, texts)):
+    if any(map(_OWN_STD.search, request.texts)):
         lines += ["namespace __anywarp_std { using namespace std; }", "#define std __anywarp_std"]
-    on_device = not _DEFAULT_DEVICE.isdisjoint(request.options)
-    lines += ["#pragma clang force_cuda_host_device begin"] * on_device
-    lines += [f"#line 1 {_quoted(request.name)}", request.text, ""]
-    lines += ["#pragma clang force_cuda_host_device end"] * on_device
-    lines.append('#line 1 "name expressions"')
+    lines += ["#pragma clang force_cuda_host_device begin"] * request.defaults_to_device
+    return "\n".join([*lines, *macros, ""])
+
+
+def _epilogue(request: Request) -> str:
+    lines = ["#pragma clang force_cuda_host_device end"] * request.defaults_to_device
     lines += [
         f"__device__ const void* {_NAMED}{index} = (const void*)({expression});"
         for index, expression in enumerate(request.expressions)
     ]
-    return "\n".join(lines)
+    return "\n".join(["", "", *lines, ""])
 
 
 def _write_headers(headers: Mapping[str, str], folder: Path) -> Path:
@@ -136,43 +155,50 @@ def _take_names(bitcode: bytes, expressions: Sequence[str]) -> tuple[bytes, dict
     return bytes(llvm.from_text(text).as_bitcode()), names
 
 
-def compile_text(request: Request, clang_flags: Sequence[str] = ()) -> Outcome:
-    options = _read_options(request)
-    own_types = {
-        name
-        for text in (request.text, *request.headers.values())
-        for name in _OWN_TYPE.findall(text)
-    }
-    with tempfile.TemporaryDirectory(prefix="anywarp-") as name:
-        folder = Path(name)
-        source, bitcode, listing = folder / "source", folder / "device.bc", folder / "listing"
-        source.write_bytes(os.fsencode(_whole_text(request, own_types)))
-        headers = str(_write_headers(request.headers, folder))
-        # Stand-ins for standard headers come after the real ones, which ours need.
-        options.preprocessor += ["-iquote", headers, "-idirafter", headers]
-        options.preprocessor += ["-iquote", str(request.folder / Path(request.name).parent)]
-        options.preprocessor += [f"-D{each}=__anywarp_{each}" for each in sorted(own_types)]
-        command = commands.device_pass(Source(source, request.language), options)
-        command += clang_flags
-        command += ["-fno-color-diagnostics", f"-ffile-prefix-map={folder}=.", "-emit-llvm", "-c"]
-        command += ["-o", str(bitcode), *dependencies.listing_flags(listing, DependencyRule())]
-        finished = subprocess.run(
-            command, cwd=request.folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
-        )
-        log = os.fsdecode(finished.stderr).replace(headers + "/", "")
-        if finished.returncode:
-            return Outcome(log)
-        code = (
-            relocatable.mend(bitcode.read_bytes()) if options.relocatable else bitcode.read_bytes()
-        )
-        read = [request.folder / path for path in dependencies.read_listing(listing)]
-    code, names = _take_names(code, request.expressions)
-    return Outcome(
-        log,
-        Bundle(code, options.relocatable),
-        names,
-        not all(_is_fixed(path, folder) for path in read),
+def _run_clang(request: Request, hidden: set[str], flags: Sequence[str], folder: Path) -> Outcome:
+    """`hidden` names what the host's headers must declare under another name."""
+    options, macros = _read_options(request)
+    prologue, bitcode, listing = folder / "options", folder / "device.bc", folder / "listing"
+    prologue.write_bytes(os.fsencode(_prologue(request, hidden, macros)))
+    source = folder / "source" / (Path(request.name).name.lstrip(".")[:100] or "program")
+    source.parent.mkdir()
+    source.write_bytes(os.fsencode(request.text + _epilogue(request)))
+    headers = str(_write_headers(request.headers, folder))
+    # Stand-ins for standard headers come after the real ones, which ours need.
+    options.preprocessor += ["-iquote", headers, "-idirafter", headers]
+    for each in (request.folder / Path(request.name).parent, request.folder):
+        options.preprocessor += ["-iquote", str(each)]
+    options.preprocessor += ["-include", str(prologue), f"-working-directory={request.folder}"]
+    options.preprocessor += [f"-D{each}=__anywarp_{each}" for each in sorted(hidden)]
+    command = commands.device_pass(Source(source, request.language), options)
+    command += [*flags, "-fno-color-diagnostics", "-emit-llvm", "-c", "-o", str(bitcode)]
+    command += [f"-ffile-prefix-map={each}/=" for each in (folder, headers)]
+    command.append(f"-ffile-prefix-map={source}={request.name}")
+    command += dependencies.listing_flags(listing, DependencyRule())
+    status, report = passes.run_as_nvcc_would([command], options, folder, set)
+    log = os.fsdecode(report).replace(f"{headers}/", "").replace(str(source), request.name)
+    if status:
+        return Outcome(log)
+    code = bitcode.read_bytes()
+    code, names = _take_names(
+        relocatable.mend(code) if options.relocatable else code, request.expressions
     )
+    read = dependencies.read_listing(listing)
+    is_fixed = all(_is_fixed(request.folder / path, folder) for path in read)
+    return Outcome(log, Bundle(code, options.relocatable), names, not is_fixed)
+
+
+def compile_text(request: Request, clang_flags: Sequence[str] = ()) -> Outcome:
+    def attempt() -> Outcome:
+        with tempfile.TemporaryDirectory(prefix="anywarp-") as folder:
+            return _run_clang(request, hidden, clang_flags, Path(folder))
+
+    hidden = {name for text in request.texts for name in _OWN_TYPE.findall(text)}
+    outcome = attempt()
+    if clashes := set(_CLASH.findall(outcome.log)):
+        hidden |= clashes
+        return attempt()
+    return outcome
 
 
 def _is_fixed(path: Path, workshop: Path) -> bool:
