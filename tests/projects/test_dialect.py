@@ -56,6 +56,21 @@ def test_vectors_are_constructed_as_on_amds_platform(run_source):
     assert succeeded(run_source(source, "cpu", "-std=c++11", name="program.hip")) == "5 3 35"
 
 
+def test_a_dependent_template_needs_no_keyword(run_source):
+    result = run_source("""
+        template <class T> struct Scale {
+          template <int N> __device__ static void show(int a, int b) { printf("%d ", N * a + b); }
+          template <int N> __device__ static int of(int a) { return N * a; }
+        };
+        template <class T, int N> __global__ void kernel() {
+          Scale<T>::show<N>(2, 1);
+          printf("%d", Scale<T>::of<N>(5));
+        }
+        int main() { kernel<float, 3><<<1, 1>>>(); cudaDeviceSynchronize(); }
+    """)
+    assert succeeded(result) == "7 15"
+
+
 def test_overloads_on_the_execution_space_stay_distinct(run_source):
     result = run_source("""
         __device__ int where() { return 1; }

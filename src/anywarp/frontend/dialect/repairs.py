@@ -15,6 +15,7 @@ _DECLARATOR = re.compile(r"(\w+)\s*(?:\[[^;]*?\]\s*)*(?:,|\Z)")
 _ASM_TEXT = re.compile(r"\b_*asm_*[\s\\]*(?:_*volatile_*[\s\\]*)?\([^:;]*:")
 _NESTED = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _CONSTRUCTION = re.compile(rf"\w+\s*\(((?:[^(),]|{_NESTED})*,(?:[^()]|{_NESTED})*)\)")
+_SCOPE_OF_TEMPLATE_CALL = r"(?:\w+\s*(?:<[^;()]*?>)?\s*::\s*)+(?=\w+\s*<[^;():]*>\s*\()"
 _HOST, _DEVICE = "__attribute__((host)) ", "__attribute__((device)) "
 
 
@@ -174,6 +175,8 @@ REPAIRS: list[tuple[str, Repair]] = [
     ("variable-sized object may not be initialized", _clear_array),
     (r"no matching constructor .* '(const )?(u?(char|short|int|long|longlong)|float|double)[234]'",
      _construct_vector),
+    ("missing 'template' keyword|reference to overloaded function could not be resolved",
+     _at_the_place(_SCOPE_OF_TEMPLATE_CALL, r"\g<0>template ")),
     ("a type specifier is required", _at_the_place(r"main\b", "int main")),
 ]  # fmt: skip
 
