@@ -15,6 +15,10 @@ __global__ void readPlane(hipTextureObject_t texture, float* out) {
   *out = tex2D<float>(texture, 1, 1);
 }
 
+__global__ void readLine(hipTextureObject_t texture, float x, float* out) {
+  *out = tex1D<float>(texture, x);
+}
+
 static void* out;
 
 static void volume() {
@@ -96,8 +100,25 @@ static void pitchedMemory() {
   EQ(fetch((float*)out), 15);
 }
 
+// The value is a GPU's, which keeps 22 bits of a normalised coordinate at this width.
+static void wideLine() {
+  static float ramp[40000];
+  for (int i = 0; i < 40000; i++) ramp[i] = i;
+  hipResourceDesc resource = {};
+  hipChannelFormatDesc format = hipCreateChannelDesc<float>();
+  OK(hipMallocArray(&resource.res.array.array, &format, 40000));
+  OK(hipMemcpyHtoA(resource.res.array.array, 0, ramp, sizeof ramp));
+  hipTextureDesc sampling = {};
+  sampling.addressMode[0] = hipAddressModeWrap;
+  sampling.filterMode = hipFilterModeLinear, sampling.normalizedCoords = 1;
+  hipTextureObject_t texture;
+  OK(hipCreateTextureObject(&texture, &resource, &sampling, nullptr));
+  readLine<<<1, 1>>>(texture, 0x1.5ba29cp-1f, (float*)out);
+  EQ(fetch((float*)out) * 256, 6952575);
+}
+
 int main() {
   OK(hipMalloc(&out, 8));
-  volume(), shapes(), pitchedMemory();
+  volume(), shapes(), pitchedMemory(), wideLine();
   return finish();
 }

@@ -52,7 +52,7 @@ Level levelOf(const Rows& rows, size_t width, size_t height, size_t depth) {
   Level level = {
       rows.start, rows.slice, uint32_t(rows.pitch), {int(width), int(height), int(depth)}, {}};
   for (int axis = 0; axis < 3; axis++)
-    level.precision[axis] = level.size[axis] <= 8192 ? -4 : level.size[axis] <= 16384 ? -2 : -1;
+    level.precision[axis] = level.size[axis] <= 8192 ? -4 : level.size[axis] <= 65536 ? -2 : -1;
   return level;
 }
 
