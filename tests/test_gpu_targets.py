@@ -19,6 +19,8 @@ from anywarp.targets.base import Specialization
 from on_devices import SOURCES, name_of
 from support import ROOT, TESTS, anywarp, execute, flags_of, nvcc, succeeded, write_source
 
+# Thrust and CUB instantiate many large kernels that a program never launches.
+OWN = [each for each in SOURCES if each.parent.name != "libraries"]
 CORE = [each for each in SOURCES if each.parent.name == "core"]
 # Each processor's number in an ELF header, and its lanes in a wave.
 AMD_PROCESSORS = {"gfx90a": (0x3F, 64), "gfx942": (0x4C, 64), "gfx1100": (0x41, 32)}
@@ -46,7 +48,7 @@ def check_ptx(ptx, processor, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", [*SOURCES, *sorted(TESTS.glob("device_code/*.cu"))], ids=name_of)
+@pytest.mark.parametrize("source", [*OWN, *sorted(TESTS.glob("device_code/*.cu"))], ids=name_of)
 def test_every_kernel_becomes_ptx(source, tmp_path):
     for described, compiled in compiled_kernels(source, "nvidia", "sm_80"):
         ptx = compiled.code.decode()
