@@ -25,9 +25,15 @@ SOURCES = _sources("conformance/*/*")
 # The programs that check themselves, and what each folder's print when all is well.
 _VERDICTS = {"device_code": "ok\n", "language": "done\n", "runtime": "ok\n", "gpu": "ok\n"}
 _VERDICTS["libraries"] = "done\n"
-# These assume two devices, a heap with no overhead, that %warpid follows the thread's index, and
-# an rsqrt that is better than CUDA's bound.
-_FOR_THE_CPU = ("peers", "heap", "ptx", "reciprocal_roots")
+# Each of these assumes what does not hold on a GPU.
+_FOR_THE_CPU = {
+    "peers": "there are two devices",
+    "heap": "malloc has no overhead",
+    "ptx": "%warpid follows the thread's index",
+    "reciprocal_roots": "rsqrt is better than CUDA's bound",
+    "streams": "an asynchronous copy from host to host never waits",
+    "stream_calls": "a stream that waits for a value holds up no other",
+}
 _SELF_CHECKING = [
     each
     for folder in _VERDICTS

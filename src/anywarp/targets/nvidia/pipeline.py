@@ -17,6 +17,7 @@ from anywarp.passes.specialize import BlockShape
 from anywarp.targets.base import Capabilities, Compiled, Specialization, Target, common_passes
 from anywarp.targets.gpu import finish
 from anywarp.targets.nvidia.atomics import FenceOrderedAtomics
+from anywarp.targets.nvidia.negation import NegateInHardware
 from anywarp.targets.nvidia.pointer_masks import ExpandPointerMasks
 from anywarp.targets.nvidia.ptx_text import corrected
 from anywarp.targets.nvidia.unrolling import LeaveLoadingLoops
@@ -71,6 +72,7 @@ class NvidiaTarget(Target):
 
     def compile(self, module: Module, variant: Specialization, runner: Runner) -> Compiled:
         passes = [
+            *([NegateInHardware()] if self.capabilities.keeps_inline_ptx else []),
             *common_passes(variant, self.capabilities),
             # In a loop that threads enter at two places, NVIDIA's assembler (as of 13.0) may
             # keep one counter for a whole warp.
