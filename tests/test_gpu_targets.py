@@ -107,6 +107,20 @@ def test_only_loops_without_global_loads_are_unrolled_for_an_unknown_count(tmp_p
     assert ptx_of(tmp_path, loop.format("2")).count("fma.rn") > 4
 
 
+def test_narrow_floats_are_negated_by_the_hardware(tmp_path):
+    ptx = ptx_of(
+        tmp_path,
+        """
+        #include <cuda_bf16.h>
+        #include <cuda_fp16.h>
+        __global__ void k(unsigned* p) {
+          p[0] = __half_as_ushort(__hneg(__ushort_as_half(p[0])));
+          p[1] = __bfloat16_as_ushort(__hneg(__ushort_as_bfloat16(p[1])));
+        }""",
+    )
+    assert "neg.f16 %" in ptx and "neg.bf16 %" in ptx
+
+
 def test_a_later_card_gets_the_latest_known_ptx(tmp_path):
     source = write_source(tmp_path, "__global__ void k() {}")
     assert ".target sm_90" in succeeded(anywarp("emit", "--target", "nvidia:sm_120", source))

@@ -19,8 +19,16 @@ _FORMS: dict[Type, tuple[str, str]] = {
 }
 
 
+def _behind(value: Value | None, op: str) -> Value | None:
+    return value.operands[0] if isinstance(value, Instruction) and value.op == op else None
+
+
 def _negate(_: Builder, each: Instruction) -> Value | None:
-    if each.op == "fneg" and each.type in _FORMS:
+    # Clang negates a bfloat by way of float.
+    widened = _behind(_behind(each, "fptrunc"), "fneg")
+    source = _behind(each, "fneg") or _behind(widened, "fpext")
+    if source and source.type == each.type and each.type in _FORMS:
+        each.operands = [source]
         name, register = _FORMS[each.type]
         each.op, each.flags, each.site = "call", (), CallSite(suffix="nounwind memory(none)")
         each.callee = InlineAssembly(f"neg.{name} $0, $1;", f"={register},{register}")
