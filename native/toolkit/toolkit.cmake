@@ -28,6 +28,10 @@ foreach(alias ${aliases})
 endforeach()
 file(CONFIGURE OUTPUT ${toolkit}/nvvm/libdevice/README
      CONTENT "CMake knows a toolkit by this folder. The device library is in ../../devicelib.\n")
+foreach(folder cuda nv)
+  file(CONFIGURE OUTPUT ${toolkit}/include/cccl/${folder}/README
+       CONTENT "Projects copy this folder for NVRTC. Ours finds its headers by itself.\n")
+endforeach()
 file(CONFIGURE OUTPUT ${toolkit}/version.json CONTENT "{\"cuda\": {\"version\": \"13.0.0\"}}\n")
 install(DIRECTORY ${toolkit}/ DESTINATION ${destination})
 

@@ -49,7 +49,7 @@ typedef struct { ANYWARP_ARRAY_3D(hipArray_Format) } HIP_ARRAY3D_DESCRIPTOR;
 
 typedef struct hipMemAllocationProp {
   cudaMemAllocationType type;
-  union {
+  __extension__ union {
     cudaMemAllocationHandleType requestedHandleType, requestedHandleTypes;
   };
   cudaMemLocation location;

@@ -165,7 +165,7 @@ typedef struct cudaConditionalNodeParams {
 typedef struct cudaGraphNodeParams {
   enum cudaGraphNodeType type;
   int reserved0[3];
-  union {
+  __extension__ union {
     long long reserved1[29];
     cudaKernelNodeParamsV2 kernel;
     cudaMemcpyNodeParams memcpy;
