@@ -95,3 +95,13 @@ def test_other_forms_get_advice(tmp_path, code, advice):
     assert result.returncode == 1
     assert "program.cu:1:" in result.stderr
     assert advice in result.stderr.partition("anywarp: note:")[2]
+
+
+@pytest.mark.slow
+def test_groups_may_follow_libcudacxx(tmp_path):
+    text = """
+        #include <cuda/barrier>
+        #include <cooperative_groups.h>
+        __global__ void kernel() { cooperative_groups::this_thread_block().sync(); }
+    """
+    succeeded(nvcc("-c", write_source(tmp_path, text), cwd=tmp_path))

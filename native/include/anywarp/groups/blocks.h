@@ -9,7 +9,7 @@ __device__ void __anywarp_meet_blocks(unsigned* counter, unsigned member, unsign
 __device__ void __anywarp_meet_warps(unsigned* counter, unsigned member, unsigned members);
 }
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 namespace detail {
 
 __device__ inline unsigned blockThreads() { return blockDim.x * blockDim.y * blockDim.z; }
@@ -185,4 +185,4 @@ __device__ auto invoke_one_broadcast(const Group& group, Function&& function,
   return group.shfl(result, 0);
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1

@@ -3,7 +3,7 @@
 
 #include <anywarp/groups/tiles.h>
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 // `update` applies the same operation to a cuda::atomic or cuda::atomic_ref.
 #define ANYWARP_OPERATION(name, combined, fetch)                 \
@@ -156,4 +156,4 @@ __device__ T exclusive_scan_update(const Group& group, Atomic&& atomic, T value,
   return group.thread_rank() == 0 ? before : T(combine(before, earlier));
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1

@@ -1,7 +1,7 @@
 // A group's asynchronous copy. It is made at once, so waiting for it only synchronises.
 #pragma once
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 namespace detail {
 
 template <class Piece, class Group>
@@ -38,4 +38,4 @@ __device__ void wait_prior(const Group& group) {
   group.sync();
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1

@@ -4,7 +4,7 @@
 
 #include <anywarp/groups/blocks.h>
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 class coalesced_group : public thread_group {
  public:
@@ -113,4 +113,4 @@ __device__ coalesced_group labeled_partition(const coalesced_group& parent, Labe
   return parent.withLabel(label);
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1

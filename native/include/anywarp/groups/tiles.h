@@ -3,7 +3,7 @@
 
 #include <anywarp/groups/lanes.h>
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 namespace detail {
 
 template <unsigned Size, bool SpansWarps = (Size > 32)>
@@ -150,4 +150,4 @@ template <unsigned CommunicationSize = 8, unsigned MaxBlockSize = 1024>
 using block_tile_memory = cooperative_groups::block_tile_memory<MaxBlockSize>;
 }  // namespace experimental
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1
