@@ -45,15 +45,16 @@ def test_only_files_that_do_not_know_clang_see_nvccs_macros(run_source, tmp_path
 def test_vectors_are_constructed_as_on_amds_platform(run_source):
     source = """
         #include <hip/hip_common.h>
+        #include <hip/hip_fp16.h>
         #include <hip/math_functions.h>
         __global__ void kernel(int n) {
           float2 named(n, fmaxf(2, (3)));
           int3 sum = int3(1, 2, n) + int3(10, 20, 30);
-          printf("%g %g %d", named.x, named.y, sum.z);
+          printf("%g %g %d %g", named.x, named.y, sum.z, float(half2(n).y));
         }
         int main() { kernel<<<1, 1>>>(5); hipDeviceSynchronize(); }
     """
-    assert succeeded(run_source(source, "cpu", "-std=c++11", name="program.hip")) == "5 3 35"
+    assert succeeded(run_source(source, "cpu", "-std=c++11", name="program.hip")) == "5 3 35 5"
 
 
 def test_a_dependent_template_needs_no_keyword(run_source):

@@ -140,15 +140,15 @@ def test_other_mistakes_are_named(module):
     ("kernel", "value", "name"),
     [("checked", -1, "cudaErrorAssert"), ("wild", 8, "cudaErrorIllegalAddress")],
 )
-def test_a_fault_is_an_exception_and_the_device_recovers(module, device, kernel, value, name):
-    lost = anywarp.zeros(4)
-    with pytest.raises(anywarp.KernelFault) as raised:
-        module[kernel][2, 64](value)
+def test_a_fault_is_an_exception_and_the_cpu_recovers(module, engine, kernel, value, name):
+    with anywarp.Device(engine):
+        lost, y = anywarp.zeros(4), floats(4)
+        with pytest.raises(anywarp.KernelFault) as raised:
+            module[kernel][2, 64](value)
+        module["saxpy"][1, 4](1.0, floats(4), y, 4)
     assert raised.value.name == name
     with pytest.raises(ValueError, match="lost when a kernel faulted"):
         lost.get()
-    y = floats(4)
-    module["saxpy"][1, 4](1.0, floats(4), y, 4)
     assert y.tolist() == [0, 2, 4, 6]
 
 

@@ -78,13 +78,15 @@ class Device:
         return made.value or 0
 
     def failure(self, code: int) -> CudaError:
-        """The exception for a code. After a fault, resets the device so that it works again."""
+        """The exception for a code. After a fault, resets a CPU device so that it works again."""
         message = runtime.take_message()
         with self._lock:
             if not runtime.library().anywarpHasFaulted(self.ordinal):
                 return CudaError(code, message)
-            self.generation += 1
-            self.attempt("cudaDeviceReset")
+            # A GPU's driver refuses the process any further work, even after a reset.
+            if self.kind.startswith("cpu"):
+                self.generation += 1
+                self.attempt("cudaDeviceReset")
         return KernelFault(code, message)
 
 

@@ -55,5 +55,9 @@ struct __align__(4) ANYWARP_TWO {
       : x(low), y(high) {}
   ANYWARP_MEMBER ANYWARP_TWO(const ANYWARP_RAW2& raw)
       : x(ANYWARP_RAW{raw.x}), y(ANYWARP_RAW{raw.y}) {}
+#ifdef __HIPCC__
+  // On AMD's platform a number fills both halves.
+  ANYWARP_MEMBER explicit ANYWARP_TWO(double both) : x(both), y(both) {}
+#endif
   ANYWARP_MEMBER operator ANYWARP_RAW2() const { return {x.__x, y.__x}; }
 };
