@@ -6,12 +6,12 @@
 namespace anywarp::cpu {
 
 KernelHeap& KernelHeap::of(Device& device) {
-  static auto& heaps = *[] {
-    auto* made = new std::map<Device*, KernelHeap>;
-    for (int i = 0; i < Context::count(); i++)
-      made->try_emplace(&Context::at(i).device, Context::at(i));
-    return made;
-  }();
+  static std::mutex mutex;
+  static auto& heaps = *new std::map<Device*, KernelHeap>;
+  std::lock_guard lock(mutex);
+  // The Python API may add devices at any time.
+  for (int i = heaps.size(); i < Context::count(); i++)
+    heaps.try_emplace(&Context::at(i).device, Context::at(i));
   return heaps.at(&device);
 }
 
