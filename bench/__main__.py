@@ -38,6 +38,11 @@ def _scaling_contenders(executable: Path, chosen: argparse.Namespace) -> Iterato
         yield start_anywarp(executable, "cpu", f"T{count}", ANYWARP_CPU_THREADS=str(count))
 
 
+def _check_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
+    yield start_anywarp(executable, "cpu-threads", "cpu-threads")
+    yield start_anywarp(executable, "cpu-threads", "check", ANYWARP_CHECK="1")
+
+
 @dataclass(frozen=True)
 class Mode:
     contenders: Callable[[Path, argparse.Namespace], Iterator[Contender]]
@@ -49,6 +54,7 @@ MODES = {
     "cpu": Mode(_cpu_contenders, Method("synchronous", 1, 0.3, 1.5), ("launch + sync",)),
     "gpu": Mode(_gpu_contenders, Method("events", 10, 1.5, 0.5), ("launch + sync", "launch")),
     "scaling": Mode(_scaling_contenders, Method("synchronous", 1, 0.1, 1.0), ()),
+    "check": Mode(_check_contenders, Method("synchronous", 1, 0.1, 1.0), ()),
 }
 _LAUNCH_COSTS = {
     "launch + sync": Method("synchronous", 1000, 0.3, 1.0),
@@ -75,12 +81,12 @@ def _compare(contenders: Sequence[Contender], chosen: argparse.Namespace) -> lis
             if entry.fault:
                 notes.append(f"{name} IS WRONG")
                 faults.append(f"{kernel} is wrong under {name}: {entry.fault}")
-        if chosen.mode != "gpu" and (reason := fallback_of(contenders[0], kernel)):
+        if chosen.mode in ("cpu", "scaling") and (reason := fallback_of(contenders[0], kernel)):
             notes.append("FELL BACK")
             faults.append(f"{kernel} fell back: {reason}")
         return table.row(label, entries, notes, unit)
 
-    column = "tiny" if chosen.tiny else chosen.mode
+    column = "tiny" if chosen.tiny else {"check": "cpu"}.get(chosen.mode, chosen.mode)
     sizes = {name: getattr(SIZES[name], column) for name in chosen.kernels}
     table.means([row(name, name, size, mode.method, "ms") for name, size in sizes.items()])
     for label in mode.launch_costs if "launch" in chosen.only else ():

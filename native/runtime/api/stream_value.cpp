@@ -5,6 +5,7 @@
 #include "core/host_backed.h"
 #include "core/memory.h"
 #include "core/transfer.h"
+#include "devices/cpu/check/checker.h"
 #include "entries.h"
 
 namespace anywarp::api {
@@ -36,6 +37,7 @@ void wait(cudaStream_t handle, void* at, Word value, unsigned test, Word mask) {
       !isHostBacked(found->context->device))
     fail(cudaErrorNotSupported,
          "on a GPU, a stream can wait for a value only in pinned host memory");
+  if (isChecking()) at = const_cast<char*>(cpu::check::reachable(static_cast<char*>(at)));
   stream->submit(HostCall{[=, device = &stream->context.device] {
     const Word* word = static_cast<const Word*>(at);
     while (!device->fault && !holds(__atomic_load_n(word, __ATOMIC_ACQUIRE), test, value, mask))

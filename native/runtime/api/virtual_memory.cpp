@@ -1,8 +1,10 @@
 // Virtual memory management, for devices whose memory is the host's.
 #include <map>
 
+#include "core/checking.h"
 #include "core/host_backed.h"
 #include "core/memory.h"
+#include "devices/cpu/check/regions.h"
 #include "entries.h"
 #include "platform/address_space.h"
 #include "platform/system.h"
@@ -58,7 +60,10 @@ struct Space {
 
   // A copy may run on from one mapping into the next, so neighbours count as one allocation.
   void announce() {
-    for (char* start : announced) memory::forget(start);
+    for (char* start : announced) {
+      memory::forget(start);
+      if (isChecking()) cpu::check::regions::forget(start);
+    }
     std::vector<memory::Allocation> runs;
     for (const auto& [start, mapping] : mappings) {
       if (!mapping.isAccessible) continue;
@@ -71,6 +76,7 @@ struct Space {
     for (memory::Allocation& run : runs) {
       run.isMapped = true;
       memory::track(run);
+      if (isChecking()) cpu::check::regions::adopt(cpu::check::Region::Mapped, run.start, run.bytes);
       announced.push_back(run.start);
     }
   }

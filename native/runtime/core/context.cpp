@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/memory_pool.h"
+#include "core/profile.h"
 #include "core/program.h"
 #include "graph/capture.h"
 
@@ -113,6 +114,7 @@ void Context::drain() {
   }
   defaultStream->queue_->synchronize();
   for (const auto& stream : others) stream->queue_->synchronize();
+  profile::collect();
 }
 
 void Context::whenIdle(std::function<void()> job) {

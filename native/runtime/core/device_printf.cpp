@@ -36,7 +36,7 @@ void append(std::string& out, const std::string& specification, T value) {
 }
 
 // Consumes one conversion, which `format` points at, and returns what follows it.
-const char* convert(std::string& out, const char* format, Arguments& arguments) {
+const char* convert(std::string& out, const char* format, Arguments& arguments, FindText findText) {
   const char* at = format + 1;
   std::string specification = "%";
   for (; *at && strchr("-+ #.*0123456789", *at); at++) {
@@ -60,6 +60,8 @@ const char* convert(std::string& out, const char* format, Arguments& arguments) 
     append(out, specification + conversion, arguments.take<double>());
   } else if (conversion == 'c') {
     append(out, specification + conversion, arguments.take<int>());
+  } else if (conversion == 's' && findText) {
+    append(out, specification + conversion, findText(arguments.take<const char*>()));
   } else if (conversion == 's' || conversion == 'p') {
     append(out, specification + conversion, arguments.take<const char*>());
   } else {
@@ -70,14 +72,15 @@ const char* convert(std::string& out, const char* format, Arguments& arguments) 
 
 }  // namespace
 
-int formatDevicePrintf(std::string& out, const char* format, const char* packed) {
+int formatDevicePrintf(std::string& out, const char* format, const char* packed,
+                       FindText findText) {
   if (!format) return -1;
   Arguments arguments(packed);
   while (*format) {
     size_t plain = strcspn(format, "%");
     out.append(format, plain);
     format += plain;
-    if (*format) format = convert(out, format, arguments);
+    if (*format) format = convert(out, format, arguments, findText);
   }
   return arguments.taken;
 }

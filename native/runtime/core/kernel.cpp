@@ -1,6 +1,8 @@
 #include <cstring>
 
 #include "core/argument_variants.h"
+#include "core/checking.h"
+#include "core/profile.h"
 #include "core/program.h"
 #include "core/stage2.h"
 
@@ -48,6 +50,7 @@ Launch Kernel::prepare(dim3 grid, dim3 block, size_t sharedBytes, void** argumen
   for (const auto& parameter : description.parameters)
     memcpy(launch.arguments.data() + parameter.offset, *arguments++, parameter.bytes);
   chooseCode(launch);
+  if (profile::isOn()) profile::nameCode(launch.code, description.name);
   return launch;
 }
 
@@ -62,7 +65,7 @@ void Kernel::chooseCode(Launch& launch) {
 KernelCode& Kernel::codeFor(dim3 block, const char* arguments) {
   static const long level =
       stage2::canCompile() ? numericSetting("ANYWARP_SPECIALIZE", kGradual, kOff, kEager) : kOff;
-  if (level == kOff) return generalCode();
+  if (level == kOff || isChecking()) return generalCode();
   Record known;
   for (size_t index : description.constants) {
     std::lock_guard lock(variables_.mutex);
@@ -109,6 +112,7 @@ std::unique_ptr<KernelCode> Kernel::compile(const Record& request) {
     Artifact artifact = stage2::ask(program_.bundles(), request, "cannot compile " + name);
     debug(1, name + ", for blocks of " + (block.empty() ? "any shape" : block) + ", " +
                  artifact.facts.text("summary"));
+    if (profile::isOn()) profile::describeVariant(description.name, block, artifact.facts);
     return context.device.load(artifact, description, variables_.addresses);
   } catch (const Error& error) {
     fail(failure_ = error.code);

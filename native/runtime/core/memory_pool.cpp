@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/checking.h"
+
 namespace anywarp {
 namespace {
 
@@ -20,6 +22,7 @@ Directory& directory() {
 
 // Eight sizes to each power of two, so that requests of nearly one size share their memory.
 size_t capacityFor(size_t bytes) {
+  if (isChecking()) return bytes;
   size_t step = std::max<size_t>(512, size_t(1) << (63 - __builtin_clzll(bytes)) >> 3);
   return (bytes + step - 1) / step * step;
 }
@@ -77,8 +80,8 @@ std::shared_ptr<PoolBlock> MemoryPool::take(size_t bytes, const Stream* stream) 
 
 std::optional<MemoryPool::Region> MemoryPool::reuse(size_t capacity, const Stream* stream) {
   std::lock_guard lock(mutex_);
-  for (auto at = spare_.lower_bound(capacity); at != spare_.end() && at->first / 2 <= capacity;
-       ++at)
+  size_t largest = isChecking() ? capacity : 2 * capacity + 1;
+  for (auto at = spare_.lower_bound(capacity); at != spare_.end() && at->first <= largest; ++at)
     if ((stream && at->second.lastStream.lock().get() == stream) || isIdle(at->second))
       return std::move(spare_.extract(at).mapped());
   return std::nullopt;

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "core/package.h"
+#include "core/profile.h"
 #include "core/status.h"
 #include "platform/system.h"
 
@@ -114,7 +115,9 @@ Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::stri
 
   Record reply;
   try {
-    reply = server.exchange(bundles, std::move(request));
+    auto started = std::chrono::steady_clock::now();
+    reply = server.exchange(bundles, request);
+    if (profile::isOn()) profile::noteCompile(request.text("kernel"), started);
   } catch (const std::runtime_error& error) {
     fail(cudaErrorJitCompilerNotFound, subject + ": " + error.what());
   }

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <utility>
 
+#include "core/checking.h"
+
 namespace anywarp {
 namespace {
 
@@ -28,6 +30,7 @@ void say(const char* severity, std::string_view message) {
 
 void reportError(std::string_view message) {
   errorsAreNotes ? debug(1, message) : say("error", message);
+  if (errorObserver && !errorsAreNotes) errorObserver(message);
 }
 
 void demoteErrorsOnThisThread() { errorsAreNotes = true; }

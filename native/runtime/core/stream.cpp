@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/handles.h"
+#include "core/profile.h"
 #include "graph/capture.h"
 
 namespace anywarp {
@@ -68,7 +69,10 @@ auto Stream::inOrder(bool addsWork, Action action) {
 }
 
 void Stream::submit(Command&& command) {
-  inOrder(true, [&] { queue_->submit(std::move(command)); });
+  inOrder(true, [&] {
+    if (profile::isOn()) return profile::submit(context, *queue_, std::move(command));
+    queue_->submit(std::move(command));
+  });
 }
 
 void Stream::call(cudaHostFn_t function, void* data) {
@@ -93,6 +97,7 @@ void Stream::waitFor(std::shared_ptr<Marker> marker) {
 void Stream::synchronize() {
   inOrder(false, [] {});
   queue_->synchronize();
+  profile::collect();
   context.afterWaiting();
 }
 

@@ -5,6 +5,7 @@
 #include "core/package.h"
 #include "core/status.h"
 #include "devices/amd/amd_device.h"
+#include "devices/cpu/check/checker.h"
 #include "devices/cpu/cpu_device.h"
 #include "devices/nvidia/nvidia_device.h"
 
@@ -75,8 +76,15 @@ Devices openPackaged(const Kind& kind) {
 }  // namespace
 
 Devices openSelectedDevices() {
-  if (std::string selector = setting("ANYWARP_DEVICE"); !selector.empty()) {
+  std::string selector = setting("ANYWARP_DEVICE");
+  if (isChecking()) {
+    cpu::check::start();
+    if (selector.empty()) selector = "cpu-threads";
+  }
+  if (!selector.empty()) {
     try {
+      if (isChecking() && lowercase(selector).compare(0, 3, "cpu") != 0)
+        throw std::runtime_error("kernels are checked on the CPU only");
       return openNamed(lowercase(selector));
     } catch (const std::runtime_error& error) {
       auto* known = dynamic_cast<const DeviceUnavailable*>(&error);

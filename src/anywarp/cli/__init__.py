@@ -11,6 +11,8 @@ from anywarp.errors import AnywarpError, ToolFailedError
 
 COMMANDS = {
     "run": "build a CUDA or HIP program and run it",
+    "check": "run a program, and find bad accesses, races and deadlocks in its kernels",
+    "profile": "run a program, and show where its time goes and how its kernels ran",
     "package": "put a program and its compiled kernels in a folder that runs without anywarp",
     "shell": "run a command with nvcc and hipcc pointing at anywarp",
     "env": "print the settings that `shell` uses",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import ctypes
 import os
 import re
@@ -9,11 +10,14 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from anywarp import installation
 from anywarp.cli.arguments import Parser
-from anywarp.errors import AnywarpError
+from anywarp.errors import AnywarpError, ToolFailedError
 from anywarp.frontend import elf
 from anywarp.frontend.build import build_cached
 from anywarp.frontend.flags import parse_flags
@@ -44,13 +48,13 @@ def read_flags(words: list[str]) -> Options:
     return options
 
 
-def _executable(words: list[str], spare: Path) -> tuple[Path, str]:
+def _executable(words: list[str], spare: Path, own_flags: Sequence[str]) -> tuple[Path, str]:
     """The file to run, and the name that it should see as its own."""
     if words and _is_executable(words[0]):
         if words[1:]:
             raise AnywarpError(f"{words[0]} is already built; put its arguments after --")
         return Path(words[0]).absolute(), words[0]
-    options = read_flags(words)
+    options = read_flags([*own_flags, *words])
     if not options.files:
         raise AnywarpError("no input files; see `anywarp run --help`")
     if options.output or options.compile_only:
@@ -76,20 +80,53 @@ def _device_works(selector: str) -> bool:
     return not runtime.cudaGetDeviceCount(ctypes.byref(ctypes.c_int()))
 
 
+@dataclass
+class Invocation:
+    """What `run`, `check` and `profile` all take."""
+
+    chosen: argparse.Namespace
+    flags: list[str]
+    arguments: list[str]
+
+    @staticmethod
+    def parse(parser: Parser, words: list[str]) -> Invocation:
+        parser.add_argument(
+            "--device", help="as `anywarp devices` names it; overrides ANYWARP_DEVICE"
+        )
+        end = words.index("--") if "--" in words else len(words)
+        return Invocation(*parser.parse_with_flags(words[:end]), words[end + 1 :])
+
+    def environment(self) -> dict[str, str]:
+        environment = _environment(self.chosen.device)
+        if (selector := environment.get("ANYWARP_DEVICE")) and not _device_works(selector):
+            raise ToolFailedError("the runtime", 1)
+        return environment
+
+    def build(self, spare: Path, *own_flags: str) -> tuple[Path, list[str]]:
+        """The file to run, and its command line."""
+        program, name = _executable(self.flags, spare, own_flags)
+        return program, [name, *self.arguments]
+
+
+def run_to_end(
+    program: Path, command: list[str], environment: dict[str, str], stdout: TextIO | None = None
+) -> int:
+    """The exit code, as a shell would give it. Signals are the program's to handle."""
+    with subprocess.Popen(command, executable=program, env=environment, stdout=stdout) as child:
+        # A terminal sends its interrupt to the program as well.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, lambda number, _: child.send_signal(number))
+    return child.returncode if child.returncode >= 0 else 128 - child.returncode
+
+
 def main(words: list[str]) -> int:
     parser = Parser("run", "anywarp run [--device D] [compiler flags] FILE... [-- ARGS]")
-    parser.add_argument("--device", help="as `anywarp devices` names it; overrides ANYWARP_DEVICE")
-    end = words.index("--") if "--" in words else len(words)
-    chosen, flags = parser.parse_with_flags(words[:end])
-    environment = _environment(chosen.device)
-    if (selector := environment.get("ANYWARP_DEVICE")) and not _device_works(selector):
-        return 1
+    invocation = Invocation.parse(parser, words)
+    environment = invocation.environment()
     with tempfile.TemporaryDirectory(prefix="anywarp-") as spare:
-        program, name = _executable(flags, Path(spare))
-        command = [name, *words[end + 1 :]]
+        program, command = invocation.build(Path(spare))
         if program.is_relative_to(spare):
-            status = subprocess.run(command, executable=program, env=environment, check=False)
-            return status.returncode if status.returncode >= 0 else 128 - status.returncode
+            return run_to_end(program, command, environment)
     # Python ignores these, and a program would inherit that.
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored, signal.SIG_DFL)

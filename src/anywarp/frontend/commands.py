@@ -94,7 +94,8 @@ def device_pass(source: Source, options: Options) -> list[str]:
     processor = [flag for flag in options.host if flag.startswith("-march=")]
     return [
         *_clang(source, options),
-        *("--cuda-device-only", "--cuda-feature=+ptx80", "-gline-tables-only", *processor),
+        *("--cuda-device-only", "--cuda-feature=+ptx80", *processor),
+        *(["-g", "--cuda-noopt-device-debug"] if options.device_debug else ["-gline-tables-only"]),
         # Optimisation waits for stage 2, which must first give shifts and casts a GPU's meaning.
         *("-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-float-cast-overflow"),
         *clang.FORGIVING_FLAGS,

@@ -33,7 +33,13 @@ def _run(passes: list[list[str]], source: Source, options: Options, folder: Path
         return {source.path}.union(*map(dependencies.read_listing, written))
 
     if commands.uses_clang(source, options):
-        run_passes(passes, options, folder, files_read if source.language is Language.CUDA else set)
+        run_passes(
+            source.path,
+            passes,
+            options,
+            folder,
+            files_read if source.language is Language.CUDA else set,
+        )
     else:
         clang.run(passes[0], "the host compiler", options.verbose)
     return files_read()

@@ -69,6 +69,7 @@ class Options:
     host_target: str = ""
     fast_math: bool = False
     fuse_multiply_add: bool = True
+    device_debug: bool = False
     openmp: bool = False
     # It links and, unless `clang_only`, compiles the files that have no device code.
     host_compiler: str = "g++"

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from anywarp import cccl, messages
+from anywarp import cccl, messages, progress
 from anywarp.errors import AnywarpError, ToolFailedError
 from anywarp.frontend import clang, dialect, host_compiler
 from anywarp.frontend.options import Options
@@ -66,10 +66,15 @@ def run_as_nvcc_would(
 
 
 def run_passes(
-    passes: list[list[str]], options: Options, folder: Path, files_read: Callable[[], set[Path]]
+    source: Path,
+    passes: list[list[str]],
+    options: Options,
+    folder: Path,
+    files_read: Callable[[], set[Path]],
 ) -> None:
     """`files_read` gives those of the latest run that may ask whether the compiler is nvcc."""
-    status, report = run_as_nvcc_would(passes, options, folder, files_read)
+    with progress.compiling(source.name):
+        status, report = run_as_nvcc_would(passes, options, folder, files_read)
     parts = _DIAGNOSTIC_START.split(report)
     sys.stderr.buffer.write(b"".join(part for part in parts if b"-Wnvcc-compat" not in part))
     sys.stderr.flush()

@@ -6,20 +6,20 @@ import os
 import re
 from collections.abc import Iterator
 
-from anywarp.ir.module import Module
+from anywarp.ir.module import Function, Module
 from anywarp.ir.values import Instruction, unescape
 
 _OWN_FILES = ("/_native/include/", "/native/include/", "/native/devicelib/", "/include/c++/")
 
 
-def _field(node: str, name: str) -> str | None:
+def field_of(node: str, name: str) -> str | None:
     found = re.search(rf'\b{name}: ("[^"]*"|[!\w]+)', node)
     return found[1] if found else None
 
 
 def _path(file: str) -> str:
     """Clang splits a path wherever it parts from the working folder's."""
-    parts = ((_field(file, name) or "")[1:-1] for name in ("directory", "filename"))
+    parts = ((field_of(file, name) or "")[1:-1] for name in ("directory", "filename"))
     return os.path.join(*(os.fsdecode(unescape(part)) for part in parts))
 
 
@@ -28,10 +28,10 @@ def source_frames(module: Module, instruction: Instruction) -> Iterator[tuple[st
     key: str | None = instruction.metadata.get("!dbg")
     while key:
         node = module.metadata.get(key, "")
-        scope = module.metadata.get(_field(node, "scope") or "", "")
-        if file := module.metadata.get(_field(scope, "file") or ""):
-            yield _path(file), _field(node, "line")
-        key = _field(node, "inlinedAt")
+        scope = module.metadata.get(field_of(node, "scope") or "", "")
+        if file := module.metadata.get(field_of(scope, "file") or ""):
+            yield _path(file), field_of(node, "line")
+        key = field_of(node, "inlinedAt")
 
 
 def source_location(module: Module, instruction: Instruction) -> str | None:
@@ -42,6 +42,21 @@ def source_location(module: Module, instruction: Instruction) -> str | None:
         if not any(part in path for part in _OWN_FILES):
             break
     return location
+
+
+def is_debuggable(module: Module) -> bool:
+    """Whether some of it was built with -G."""
+    units = re.findall(r"!\d+", module.metadata.get("!llvm.dbg.cu", ""))
+    return any("emissionKind: FullDebug" in module.metadata[unit] for unit in units)
+
+
+def is_users(module: Module, function: Function) -> bool:
+    """Whether a function comes from the user's own source, built with -G."""
+    described = module.metadata.get(function.metadata.get("!dbg", ""), "")
+    unit, file = (
+        module.metadata.get(field_of(described, key) or "", "") for key in ("unit", "file")
+    )
+    return "FullDebug" in unit and not any(part in _path(file) for part in _OWN_FILES)
 
 
 def strip_metadata(module: Module) -> None:

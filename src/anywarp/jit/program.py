@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from anywarp.bundle import Bundle
 from anywarp.errors import AnywarpError
 from anywarp.ir import llvm
+from anywarp.ir.debug_info import is_debuggable
 from anywarp.ir.module import Module
 from anywarp.jit.description import describe
 from anywarp.passes.base import Runner
@@ -43,6 +44,7 @@ class Program:
         module = llvm.lift(_link(bundles))
         runner.run(module, [PackVariadics(), NumberFunctions(), CallLibrary()])
         self.kernel_names = [kernel.name for kernel in module.kernels()]
+        self._is_debuggable = is_debuggable(module)
         self.description = describe(module)
         runner.run(module, [ExternalizeVariables()])
         for kernel in module.kernels():
@@ -61,5 +63,6 @@ class Program:
         link_libraries(native, capabilities.libraries)
         define_target(native, capabilities.family)
         llvm.keep_only(native, machine, {kernel})
-        llvm.run(native, machine, "sroa")
+        if not (capabilities.keeps_variables or self._is_debuggable):
+            llvm.run(native, machine, "sroa")
         return llvm.lift(native)

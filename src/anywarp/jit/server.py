@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from anywarp import messages
+from contextlib import nullcontext
+
+from anywarp import messages, progress
 from anywarp.bundle import Bundle
 from anywarp.errors import AnywarpError, InternalError, UnsupportedError
 from anywarp.jit.program import Program
 from anywarp.jit.record import Field, Record, encode
 from anywarp.passes.base import Runner
 from anywarp.passes.specialize import parse_block_shape
+from anywarp.symbols import demangle
 from anywarp.targets import find_target
 from anywarp.targets.base import Specialization
 
@@ -19,15 +22,19 @@ class Server:
         self._programs: dict[str, Program] = {}
 
     def answer(self, request: Record) -> list[Field]:
+        kernel = demangle(request.text("kernel"))
+        shown = progress.compiling(f"the kernel {kernel}" if kernel else "the device code")
         try:
             if request.text("request") == "source":
                 from anywarp.jit import source  # Few programs need the front end.
 
                 return source.answer(request)
-            program = self._program(request)
-            if request.text("request") == "describe":
-                return [("facts", program.description)]
-            return self._compile(program, request)
+            # Nobody waits for a variant for known arguments.
+            with nullcontext() if request.text("arguments") else shown:
+                program = self._program(request)
+                if request.text("request") == "describe":
+                    return [("facts", program.description)]
+                return self._compile(program, request)
         except Exception as error:
             if isinstance(error, AnywarpError) and not isinstance(error, InternalError):
                 return [("error", str(error)), ("unsupported", isinstance(error, UnsupportedError))]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from anywarp import messages
 from anywarp.errors import AnywarpError
 from anywarp.ir.module import Function, Module
 from anywarp.ir.printer import to_text
+from anywarp.ir.values import escape, unescape
 from anywarp.ir.verifier import verify
 
 PASSES: dict[str, type[Pass]] = {}
@@ -70,9 +72,10 @@ def record_fact(kernel: Function, fact: str, value: object) -> None:
     """Notes something that the runtime needs, where it survives printing and LLVM's passes."""
     start = f'"anywarp-{fact}"='
     kernel.attributes = [each for each in kernel.attributes if not each.startswith(start)]
-    kernel.attributes.append(f'{start}"{int(value) if isinstance(value, bool) else value}"')
+    text = str(int(value) if isinstance(value, bool) else value)
+    kernel.attributes.append(f'{start}"{escape(os.fsencode(text))}"')
 
 
 def facts_of(kernel: Function) -> dict[str, str]:
     pairs = (each.split('"') for each in kernel.attributes if each.startswith('"anywarp-'))
-    return {parts[1].removeprefix("anywarp-"): parts[3] for parts in pairs}
+    return {parts[1].removeprefix("anywarp-"): os.fsdecode(unescape(parts[3])) for parts in pairs}

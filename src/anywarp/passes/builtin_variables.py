@@ -16,16 +16,21 @@ from anywarp.passes.base import Pass
 from anywarp.passes.primitives import BLOCK, BLOCK_SIZE, GRID_SIZE, THREAD
 from anywarp.passes.utilities import replace_symbols
 
-_VARIABLES = {"threadIdx": THREAD, "blockIdx": BLOCK, "blockDim": BLOCK_SIZE, "gridDim": GRID_SIZE}
-_MENTIONS = tuple(f"@{name}" for name in _VARIABLES)
+BUILTIN_VARIABLES = {
+    "threadIdx": THREAD,
+    "blockIdx": BLOCK,
+    "blockDim": BLOCK_SIZE,
+    "gridDim": GRID_SIZE,
+}
+_MENTIONS = tuple(f"@{name}" for name in BUILTIN_VARIABLES)
 
 
 def _read(builder: Builder, load: Instruction) -> Value | None:
     if load.op != "load" or load.type != I32:
         return None
     symbol, offset = split_address(load.address) or ("", 0)
-    if symbol in _VARIABLES and offset in (0, 4, 8):
-        return builder.call(_VARIABLES[symbol][offset // 4], I32)
+    if symbol in BUILTIN_VARIABLES and offset in (0, 4, 8):
+        return builder.call(BUILTIN_VARIABLES[symbol][offset // 4], I32)
     return None
 
 
@@ -45,13 +50,13 @@ class CopyBuiltinVariables(Pass):
     name = "builtin-copies"
 
     def apply(self, module: Module) -> None:
-        present = [name for name in _VARIABLES if name in module.variables]
+        present = [name for name in BUILTIN_VARIABLES if name in module.variables]
         for function in module.definitions(*_MENTIONS) if present else []:
             with inserting(module, function, function.entry, 0) as builder:
                 copies: dict[str, Value] = {}
                 for name in present:
                     copies[name] = builder.variable(Array(3, I32))
-                    for index, primitive in enumerate(_VARIABLES[name]):
+                    for index, primitive in enumerate(BUILTIN_VARIABLES[name]):
                         field = builder.offset(copies[name], 4 * index)
                         builder.store(builder.call(primitive, I32), field)
             replace_symbols(module, function, copies)

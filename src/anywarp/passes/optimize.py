@@ -11,6 +11,24 @@ from anywarp.passes.base import Pass
 _AGAINST_INLINING = ("noinline", "optnone", "inlinehint")
 
 
+def _force_inlining(module: Module) -> None:
+    for function in module.definitions():
+        kept = [each for each in function.attributes if each not in _AGAINST_INLINING]
+        function.attributes = kept if function.is_kernel else [*kept, "alwaysinline"]
+
+
+@dataclass(frozen=True)
+class Inline(Pass):
+    """Inlines all but recursion and drops branches on constants, but moves no access."""
+
+    name = "inline"
+
+    def apply(self, module: Module) -> None:
+        _force_inlining(module)
+        steps = ("sroa", "always_inliner", "sroa", "sccp", "simplify_cfg")
+        run_llvm_passes(module, *steps, "global_dead_code_eliminate")
+
+
 @dataclass(frozen=True)
 class Optimize(Pass):
     """Inlines all but recursion, then optimises the code as one GPU thread's."""
@@ -18,9 +36,7 @@ class Optimize(Pass):
     name = "optimize"
 
     def apply(self, module: Module) -> None:
-        for function in module.definitions():
-            kept = [each for each in function.attributes if each not in _AGAINST_INLINING]
-            function.attributes = kept if function.is_kernel else [*kept, "alwaysinline"]
+        _force_inlining(module)
         # Whole unrolling frees private arrays from memory; the partial kinds only add divergence.
         llvm.set_option("-unroll-runtime=false")
         llvm.set_option("-unroll-allow-partial=false")

@@ -41,7 +41,9 @@ def _polls(access: Instruction, loop: Loop, inside: set[Instruction], fenced: bo
     return undone or not counts
 
 
-def polling_access(module: Module, loops: Loops, loop: Loop) -> Instruction | None:
+def polling_access(
+    module: Module, loops: Loops, loop: Loop, unoptimized: bool = False
+) -> Instruction | None:
     """A read that decides whether the loop goes on, and that another thread may have to change."""
     body = [each for block in loops.order if block in loop.blocks for each in block.instructions]
     inside = set(body)
@@ -61,6 +63,9 @@ def polling_access(module: Module, loops: Loops, loop: Loop) -> Instruction | No
         read = {o for each in deciding if each.op == "load" for o in origins(each.address)}
         told = [each.operands[0] for each in stores if origins(each.address) & read]
         deciding |= _feeding(told, inside)
+    # A decision may then pass through any private variable.
+    if unoptimized:
+        deciding = inside
     fenced = any(each.callee_name in FENCES or each.op == "fence" for each in body)
     for each in body:
         callee = module.functions.get(each.callee_name)

@@ -11,6 +11,7 @@ from anywarp.targets.base import Target
 TARGETS = {
     "cpu": "anywarp.targets.cpu.pipeline:VectorTarget",
     "cpu-threads": "anywarp.targets.cpu.pipeline:ThreadTarget",
+    "cpu-check": "anywarp.targets.cpu.check.pipeline:CheckTarget",
     "nvidia": "anywarp.targets.nvidia.pipeline:NvidiaTarget",
     "amd": "anywarp.targets.amd.pipeline:AmdTarget",
 }

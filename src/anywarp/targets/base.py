@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from anywarp.ir.module import Module
@@ -36,6 +37,8 @@ class Capabilities:
     runs_ptx: bool = False
     # Whether it has every instruction that a program built for sm_80 may name.
     keeps_inline_ptx: bool = False
+    # Whether it must see every local variable still in memory, as Clang left it.
+    keeps_variables: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,9 @@ class Target(ABC):
 
 
 def common_passes(
-    variant: Specialization, target: Capabilities = Target.capabilities
+    variant: Specialization,
+    target: Capabilities = Target.capabilities,
+    simplify: Sequence[Pass] = (Optimize(),),
 ) -> list[Pass]:
     """From one kernel as Clang left it to one optimised function with a GPU's semantics."""
     return [
@@ -81,7 +86,7 @@ def common_passes(
         PrepareSharedMemory(),
         CopyStructArguments(),
         DistrustRestrict(),
-        Optimize(),
+        *simplify,
         CopyBuiltinVariables(),
         LocalizeThreadState(),
         RefuseUnsupported(target.runs_ptx),

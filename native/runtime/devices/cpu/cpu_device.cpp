@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "core/status.h"
+#include "devices/cpu/check/checked_device.h"
+#include "devices/cpu/check/checker.h"
 #include "devices/cpu/kernel.h"
 #include "devices/cpu/kernel_heap.h"
 #include "devices/cpu/queue.h"
@@ -19,7 +21,8 @@ std::vector<std::unique_ptr<Device>> open(const char* engine) {
   std::vector<std::unique_ptr<Device>> devices;
   int count = numericSetting("ANYWARP_CPU_DEVICES", 1, 1, kMostDevices);
   for (int index = 0; index < count; index++)
-    devices.push_back(std::make_unique<CpuDevice>(engine, index));
+    devices.push_back(isChecking() ? std::make_unique<check::CheckedDevice>(index)
+                                    : std::make_unique<CpuDevice>(engine, index));
   return devices;
 }
 

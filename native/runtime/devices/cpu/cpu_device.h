@@ -6,7 +6,7 @@
 
 namespace anywarp::cpu {
 
-class CpuDevice final : public Device, public HostBacked {
+class CpuDevice : public Device, public HostBacked {
  public:
   CpuDevice(const char* engine, int index);
 

@@ -4,17 +4,14 @@
 #include <climits>
 #include <utility>
 
+#include "devices/cpu/check/watch.h"
+
 namespace anywarp::cpu {
 namespace {
 
 // Rounds that lanes wait to converge with others that spin, which may be waiting for them.
 constexpr unsigned kPatience = 64;
 constexpr unsigned kRoundsBeforeStall = 1024;
-
-template <class Visit>
-void forEachLane(uint32_t lanes, Visit visit) {
-  for (; lanes; lanes &= lanes - 1) visit(unsigned(__builtin_ctz(lanes)));
-}
 
 }  // namespace
 
@@ -47,6 +44,7 @@ void Fibers::runThread(void* self) {
   Fibers& fibers = *static_cast<Fibers*>(self);
   BlockState& state = fibers.state_;
   fibers.entry_(&state, fibers.arguments_, state.shared, state.scratch);
+  if (fibers.watch()) fibers.watch()->waits.exit(fibers.running_ - fibers.threads_.data());
   fibers.runningWarp_->live &= ~(1u << state.lane);
   platform::anywarpSwitchFiber(&fibers.running_->context, fibers.scheduler_);
 }
@@ -109,6 +107,7 @@ bool Fibers::releaseMeetings(Warp& warp, Thread* lanes, bool waitForAll) {
     });
     unseen &= ~group;
     if (waitForAll && first.mask & warp.live & ~group) continue;
+    if (watch()) reportMeeting(warp, lanes, group);
     forEachLane(group, [&](unsigned lane) {
       unsigned source = lanes[lane].sourceLane % 32;
       lanes[lane].result = first.operation == WarpOperation::Ballot ? votes & first.mask
@@ -134,7 +133,20 @@ void Fibers::releaseConverged(Warp& warp, Thread* lanes) {
   if (!warp.converging && !warp.spinning) warp.patience = 0;
 }
 
+check::Watch* Fibers::watch() const { return static_cast<check::Watch*>(state_.probes); }
+
+void Fibers::reportMeeting(const Warp& warp, const Thread* lanes, Lanes group) {
+  unsigned number = &warp - warps_.data();
+  forEachLane(group, [&](unsigned lane) {
+    unsigned source = lanes[lane].sourceLane % 32;
+    if (lanes[lane].operation == WarpOperation::ReadLane && (lanes[lane].mask & ~group) >> source & 1)
+      watch()->waits.readAbsentLane(32 * number + lane, source);
+  });
+  watch()->meet(number, group, lanes[__builtin_ctz(group)].mask, warp.live);
+}
+
 void Fibers::releaseBarrier() {
+  if (watch()) watch()->passBarrier();
   votesAtRelease_ = std::exchange(votes_, 0);
   for (Warp& warp : warps_) warp.runnable = std::exchange(warp.atBarrier, 0);
 }

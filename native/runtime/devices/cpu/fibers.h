@@ -6,10 +6,15 @@
 #include <vector>
 
 #include "devices/cpu/kernel_abi.h"
+#include "devices/cpu/lanes.h"
 #include "devices/cpu/pages.h"
 #include "platform/fiber.h"
 
 namespace anywarp::cpu {
+
+namespace check {
+class Watch;
+}
 
 class Fibers {
  public:
@@ -28,8 +33,6 @@ class Fibers {
   void yield();
 
  private:
-  using Lanes = uint32_t;
-
   struct Thread {
     platform::FiberContext context;
     unsigned index[3];
@@ -50,6 +53,8 @@ class Fibers {
   bool releaseMeetings(Warp& warp, Thread* lanes, bool waitForAll);
   void releaseConverged(Warp& warp, Thread* lanes);
   void releaseBarrier();
+  check::Watch* watch() const;
+  void reportMeeting(const Warp& warp, const Thread* lanes, Lanes group);
 
   BlockState& state_;
   KernelEntry* entry_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/status.h"
+#include "devices/cpu/check/checker.h"
 #include "devices/cpu/worker.h"
 
 namespace anywarp::cpu {
@@ -53,12 +54,15 @@ LoadedKernel::LoadedKernel(CpuDevice& device, const Artifact& artifact,
   } catch (const std::runtime_error& error) {
     fail(cudaErrorSharedObjectInitFailed, "cannot load the kernel " + name + ": " + error.what());
   }
+  if (const std::string& table = artifact.facts.text("check"); !table.empty())
+    checks = &check::admitKernel(table, reinterpret_cast<void*>(entry), this->variables, spins);
 }
 
 void run(const Launch& launch, const Task& owner) {
   uint64_t blocks = uint64_t(launch.grid.x) * launch.grid.y * launch.grid.z;
   LaunchJob job(launch, owner, blocks);
   LoadedKernel& kernel = job.kernel;
+  if (kernel.checks) job.order = std::make_unique<check::LaunchOrder>(blocks);
   if (blocks == 1) {
     job.work();
   } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/description.h"
+#include "devices/cpu/check/table.h"
 #include "devices/cpu/cpu_device.h"
 #include "devices/cpu/kernel_abi.h"
 #include "devices/cpu/pool.h"
@@ -19,6 +20,7 @@ struct LoadedKernel final : KernelCode {
   const bool perThread;  // The entry runs one thread, not a block.
   const bool suspends, spins, recursive;
   const size_t staticSharedBytes, scratchBytes, frameBytes;
+  const check::Table* checks = nullptr;
 
   // From the last launch; decides whether the next is worth waking threads for.
   std::atomic<float> nanosecondsPerBlock{1e9f};

@@ -5,6 +5,7 @@
 namespace anywarp::cpu {
 
 struct BlockState;
+struct Probes;
 
 enum class WarpOperation : unsigned { Sync, Ballot, ReadLane };
 
@@ -37,6 +38,11 @@ struct BlockState {
   unsigned long sharedBytes, scratchBytes, stackBytes;
   unsigned* gridCounter;  // Null unless the launch is cooperative.
   unsigned dynamicSharedBytes, core, cores;
+  Probes* probes;  // Null unless the kernel is checked.
+
+  unsigned long blockNumber() const {
+    return ((unsigned long)block[2] * gridSize[1] + block[1]) * gridSize[0] + block[0];
+  }
 };
 
 // Runs a whole block under cpu, and one thread under cpu-threads.

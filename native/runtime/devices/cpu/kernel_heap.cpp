@@ -33,14 +33,14 @@ void* KernelHeap::takeSmall(size_t bytes) {
   return pointer;
 }
 
-void* KernelHeap::allocate(size_t bytes) {
+void* KernelHeap::allocate(size_t wanted) {
   size_t most = limit();
-  if (bytes > std::min(most, context_.device.properties().totalGlobalMem)) return nullptr;
-  bytes = std::max(kAlignment, (bytes + kAlignment - 1) / kAlignment * kAlignment);
+  if (wanted > std::min(most, context_.device.properties().totalGlobalMem)) return nullptr;
+  size_t bytes = std::max(kAlignment, (wanted + kAlignment - 1) / kAlignment * kAlignment);
   std::lock_guard lock(mutex_);
   if (used_ + bytes > most) return nullptr;
-  void* pointer = bytes <= kLargestSmall ? takeSmall(bytes)
-                                         : context_.device.allocate(bytes, MemoryKind::Device);
+  void* pointer = bytes <= largestSmall_ ? takeSmall(bytes)
+                                         : context_.device.allocate(wanted, MemoryKind::Device);
   if (pointer) used_ += sizes_[pointer] = bytes;
   return pointer;
 }
@@ -50,7 +50,7 @@ bool KernelHeap::release(void* pointer) {
   auto found = sizes_.extract(pointer);
   if (!found) return false;
   used_ -= found.mapped();
-  if (found.mapped() <= kLargestSmall) {
+  if (found.mapped() <= largestSmall_) {
     spareBySize_[found.mapped() / kAlignment].push_back(pointer);
   } else {
     context_.device.release(pointer, MemoryKind::Device);
@@ -61,7 +61,7 @@ bool KernelHeap::release(void* pointer) {
 void KernelHeap::clear() {
   std::lock_guard lock(mutex_);
   for (const auto& [pointer, bytes] : sizes_)
-    if (bytes > kLargestSmall) context_.device.release(pointer, MemoryKind::Device);
+    if (bytes > largestSmall_) context_.device.release(pointer, MemoryKind::Device);
   for (void* slab : slabs_) context_.device.release(slab, MemoryKind::Device);
   sizes_.clear();
   slabs_.clear();

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/checking.h"
 #include "core/context.h"
 
 namespace anywarp::cpu {
@@ -30,6 +31,8 @@ class KernelHeap {
   void* takeSmall(size_t bytes);
 
   Context& context_;
+  // The checker must see each allocation, with its exact size.
+  const size_t largestSmall_ = isChecking() ? 0 : kLargestSmall;
   std::mutex mutex_;
   size_t used_ = 0;
   // Kept apart from the memory itself, which kernels may overrun.

@@ -1,8 +1,11 @@
 #include "devices/cpu/queue.h"
 
+#include <optional>
 #include <utility>
 
 #include "core/nested_launches.h"
+#include "devices/cpu/check/checker.h"
+#include "devices/cpu/check/waits.h"
 #include "devices/cpu/kernel.h"
 #include "devices/cpu/pool.h"
 #include "devices/cpu/transfers.h"
@@ -57,6 +60,8 @@ class Timeline final : public Task, public std::enable_shared_from_this<Timeline
   void run() override { drain(UINT64_MAX); }
 
   void waitUntil(uint64_t ticket) {
+    std::optional<check::HostWait> announced;
+    if (isChecking()) announced.emplace();
     Clock::time_point deadline;
     for (unsigned seen = pool_.epoch() - 1; !completed(ticket); platform::relax()) {
       if (unsigned now = pool_.epoch(); std::exchange(seen, now) != now) {
@@ -119,7 +124,10 @@ class Timeline final : public Task, public std::enable_shared_from_this<Timeline
 
   template <class Work>
   void execute(Work& work) {
-    if (!device_.fault) cpu::run(work, *this);
+    if (device_.fault) return;
+    if constexpr (!std::is_same_v<Work, Launch>)
+      if (isChecking()) return cpu::run(check::reachable(work), *this);
+    cpu::run(work, *this);
   }
 
   bool addFollower(Follower follower) {

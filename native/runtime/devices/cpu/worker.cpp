@@ -8,6 +8,7 @@
 
 #include "core/device_printf.h"
 #include "core/status.h"
+#include "devices/cpu/check/checker.h"
 #include "devices/cpu/kernel_heap.h"
 
 namespace anywarp::cpu {
@@ -38,6 +39,8 @@ bool advance(unsigned (&index)[3], const unsigned (&size)[3]) {
   return false;
 }
 
+const char* readable(const char* text) { return isChecking() ? check::reachable(text) : text; }
+
 void assign(unsigned (&to)[3], dim3 size) { to[0] = size.x, to[1] = size.y, to[2] = size.z; }
 
 }  // namespace
@@ -54,12 +57,13 @@ void RunningLaunch::publishOutput() {
 
 const Services Worker::kServices = {
     [](BlockState* state, const char* format, const char* arguments) {
-      return formatDevicePrintf(of(state).output_, format, arguments);
+      return formatDevicePrintf(of(state).output_, readable(format), arguments, readable);
     },
     [](BlockState* state, const char* condition, const char* file, unsigned line,
        const char* function) {
-      fprintf(stderr, "%s:%u: %s: block: %s, thread: %s Assertion `%s` failed.\n", file, line,
-              function, spell(state->block).c_str(), spell(state->thread).c_str(), condition);
+      fprintf(stderr, "%s:%u: %s: block: %s, thread: %s Assertion `%s` failed.\n", readable(file),
+              line, readable(function), spell(state->block).c_str(), spell(state->thread).c_str(),
+              readable(condition));
       of(state).trap("failed an assertion", cudaErrorAssert);
     },
     [](BlockState* state, const char* reason) { of(state).trap(reason); },
@@ -86,10 +90,14 @@ const Services Worker::kServices = {
 };
 
 Worker::Worker() : BlockState{}, ownStack_(stack_.atLeast(kOwnStackBytes)) {
-  static std::once_flag once;
-  std::call_once(once, platform::installFaultHandler, onFault);
+  catchFaults();
   platform::forbidAccess(ownStack_, kMargin);
   services = &kServices;
+}
+
+void Worker::catchFaults() {
+  static std::once_flag once;
+  std::call_once(once, platform::installFaultHandler, onFault);
 }
 
 Worker& Worker::forThisThread() {
@@ -105,6 +113,7 @@ Worker& Worker::forThisThread() {
 }
 
 void Worker::onFault(platform::FaultKind kind, void* address) {
+  if (!inKernel && isChecking()) check::onHostFault(address);
   if (!inKernel) return;
   inKernel->faultAddress_ = address;
   inKernel->abandon(kind == platform::FaultKind::Memory ? cudaErrorIllegalAddress
@@ -125,6 +134,7 @@ void Worker::trap(const char* reason, cudaError_t code) {
 
 void Worker::stall() {
   if (launch_->kernel.device.fault) abandon(cudaSuccess);
+  if (watch_ && watch_->waits.isDeadlocked()) trap("was stopped", cudaErrorLaunchTimeout);
   launch_->stalled();
 }
 
@@ -144,6 +154,10 @@ void Worker::prepare() {
   scratch = scratch_.atLeast(scratchBytes + 2 * kMargin) + kMargin;
   stacks = ownStack_;
   stackBytes = kOwnStackBytes;
+  if (kernel.checks)
+    watch_ = std::make_unique<check::Watch>(*kernel.checks, kernel.name, kernel.spins,
+                                            *launch_->order, static_cast<BlockState&>(*this));
+  probes = watch_.get();
   if (!kernel.suspends) return;
   // CPU frames are larger than a GPU's, so the limit that the program asked for is multiplied.
   size_t depth = kernel.recursive ? std::max<size_t>(8 * kernel.device.stackLimit, 256 << 10) : 0;
@@ -158,6 +172,7 @@ void Worker::run(RunningLaunch& launch) {
     prepare();
   } catch (const std::bad_alloc&) {
     failure_ = cudaErrorLaunchOutOfResources;
+    watch_.reset();
     return reportFailure();
   }
   platform::StandardFloatingPoint rounding;
@@ -168,6 +183,7 @@ void Worker::run(RunningLaunch& launch) {
   inKernel = this;
   platform::anywarpSwitchFiber(&home_, platform::makeFiber(ownStack_ + kOwnStackBytes, body, this));
   inKernel = nullptr;
+  watch_.reset();
   if (!output_.empty()) launch.addOutput(firstBlock_, std::exchange(output_, {}));
   if (failure_) reportFailure();
 }
@@ -185,6 +201,7 @@ void Worker::runBlock() {
   const LoadedKernel& kernel = launch_->kernel;
   const char* arguments = launch_->launch.arguments.data();
   if (!kernel.perThread) return kernel.entry(this, arguments, shared, scratch);
+  if (watch_) watch_->startBlock();
   if (kernel.suspends) return fibers_.runBlock([this] { stall(); });
   assign(thread, dim3(0, 0, 0));
   lane = 0;
@@ -207,6 +224,7 @@ void Worker::reportFailure() {
   const LoadedKernel& kernel = launch_->kernel;
   cudaError_t none = cudaSuccess;
   if (!kernel.device.fault.compare_exchange_strong(none, failure_)) return;
+  if (failure_ == cudaErrorLaunchTimeout) return;  // The checker has said why.
   char address[32];
   snprintf(address, sizeof address, "%#zx", size_t(faultAddress_));
   std::string what;

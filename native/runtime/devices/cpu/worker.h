@@ -1,6 +1,7 @@
 // What one host thread needs to run blocks: memory, a stack of its own, and a way out of faults.
 #pragma once
 
+#include "devices/cpu/check/watch.h"
 #include "devices/cpu/fibers.h"
 #include "devices/cpu/kernel.h"
 #include "platform/faults.h"
@@ -25,6 +26,7 @@ class RunningLaunch {
   LoadedKernel& kernel;
   alignas(64) unsigned gridCounter = 0;
   std::atomic<unsigned> workers{0};
+  std::unique_ptr<check::LaunchOrder> order;  // If the kernel is checked.
 
  private:
   std::mutex outputMutex_;
@@ -34,6 +36,7 @@ class RunningLaunch {
 class Worker : BlockState {
  public:
   static Worker& forThisThread();
+  static void catchFaults();
 
   // Runs blocks until none are left or one faults.
   void run(RunningLaunch& launch);
@@ -61,6 +64,7 @@ class Worker : BlockState {
   platform::SignalStack signalStack_;
   platform::FiberContext home_;
   Fibers fibers_{*this};
+  std::unique_ptr<check::Watch> watch_;
   uint64_t firstBlock_;
   unsigned pauses_ = 0;
   std::string output_;

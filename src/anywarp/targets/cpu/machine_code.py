@@ -17,6 +17,7 @@ from anywarp.targets.cpu.processor import Processor, choose_processor
 
 # Above this, an access would be an aligned vector move, which faults where a GPU's would not.
 _TRUSTED_ALIGNMENT = 8
+_AGAINST_OPTNONE = ("alwaysinline", "optsize", "minsize")
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,14 @@ class Retarget(Pass):
 
     name = "retarget"
     processor: Processor | None = None
+    for_debugger: bool = False
 
     def apply(self, module: Module) -> None:
         processor = self.processor or choose_processor()
         kernel = the_kernel(module)
         record_fact(kernel, "entry", kernel.name)
-        strip_metadata(module)
+        if not self.for_debugger:
+            strip_metadata(module)
         module.triple, module.layout = processor.triple, str(processor.machine.target_data)
         module.attribute_groups.clear()
         bits = 8 * processor.vector_bytes
@@ -45,8 +48,12 @@ class Retarget(Pass):
                 f'"prefer-vector-width"="{bits}"',
                 f'"min-legal-vector-width"="{bits}"',
             ]
+            if self.for_debugger:
+                kept = [each for each in function.attributes if each not in _AGAINST_OPTNONE]
+                function.attributes = [*kept, "noinline", "optnone", '"frame-pointer"="all"']
             for each in function.instructions():
-                each.site = replace(each.site, suffix="")
+                if each.op != "#dbg":
+                    each.site = replace(each.site, suffix="")
                 each.ordering = each.ordering.rpartition(") ")[2]
                 if each.op in ("load", "store") and not each.ordering:
                     each.align = min(each.align or each.accessed_type.alignment, _TRUSTED_ALIGNMENT)
@@ -75,5 +82,6 @@ def optimized(module: Module, processor: Processor, entry: str, level: int) -> l
     llvm.keep_only(native, processor.machine, {entry})
     if processor.architecture == "riscv64":
         native = _extend_arguments(native)
-    llvm.optimize(native, processor.machine, level, unroll=False)
+    if level:
+        llvm.optimize(native, processor.machine, level, unroll=False)
     return native

@@ -37,6 +37,7 @@ def _expects_company(function: Function, instruction: Instruction) -> bool:
 @dataclass(frozen=True)
 class InsertSuspensions(Pass):
     name = "suspensions"
+    unoptimized: bool = False
 
     def apply(self, module: Module) -> None:
         sites, kernel = count(), the_kernel(module)
@@ -52,7 +53,11 @@ class InsertSuspensions(Pass):
         for loop in Loops(function).all:
             funnel(function, loop.latches, loop.header, "latch")
         loops, builder = Loops(function), Builder(module, function)
-        spinning = {loop.latches[0] for loop in loops.all if polling_access(module, loops, loop)}
+        spinning = {
+            loop.latches[0]: poll
+            for loop in loops.all
+            if (poll := polling_access(module, loops, loop, self.unoptimized))
+        }
         # Without a stop at the latch, a lane could run an iteration ahead of its warp.
         gathering = {
             loop.latches[0]
@@ -72,6 +77,7 @@ class InsertSuspensions(Pass):
                 if each is originals[-1] and block in gathering:
                     converge()
                 if each is originals[-1] and block in spinning:
+                    builder.location = spinning[block].metadata.get("!dbg")
                     builder.call(YIELD, VOID)
                 if each.callee_name == ACTIVE_MASK:
                     masks[each] = converge()

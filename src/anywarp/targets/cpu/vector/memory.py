@@ -13,6 +13,7 @@ from anywarp.passes.primitives import SCRATCH
 from anywarp.passes.utilities import is_shared_origin, origins
 from anywarp.targets.cpu.processor import Processor
 from anywarp.targets.cpu.vector.lanes import Lanes
+from anywarp.targets.cpu.vector.remarks import Remarks
 
 # Elements further apart than this are cheaper to fetch one by one than to pick out of vectors.
 MOST_SPREAD = 4
@@ -22,6 +23,7 @@ MOST_SPREAD = 4
 class Memory:
     lanes: Lanes
     processor: Processor
+    remarks: Remarks
 
     def emit(self, access: Instruction) -> None:
         lanes, shape = self.lanes, self.lanes.shapes[access.address]
@@ -39,19 +41,25 @@ class Memory:
             access.flags and not all(map(is_shared_origin, origins(access.address)))
         )
         if is_signal or bit_width(type_) not in (8, 16, 32, 64):
-            return lanes.repeated(access)
+            return self._by_lane(
+                access, "it is volatile or ordered" if is_signal else "of its size"
+            )
         check = lanes.check(access.address)
         if stride == 0 and access.op == "load":
             return self._if_right(access, check, lambda: self._broadcast(access))
         if not stride or stride % type_.size or abs(stride) > MOST_SPREAD * type_.size:
-            return self._scattered(access) if stride != 0 else lanes.repeated(access)
+            return self._scattered(access, stride)
         step = stride // type_.size
         if self.processor.masks_accesses(type_.size):
             return self._if_right(access, check, lambda: self._masked_rows(access, step))
         if access.op == "store" and abs(step) > 1:
-            return lanes.repeated(access)
+            return self._by_lane(access, f"lanes lie {abs(stride)} bytes apart")
         check = lanes.builder.both(check, lanes.all(lanes.mask))
         return self._if_right(access, check, lambda: self._rows(access, step, None))
+
+    def _by_lane(self, access: Instruction, reason: str) -> Value:
+        self.remarks.add(access, f"{access.op}s lane by lane, because {reason}")
+        return self.lanes.repeated(access)
 
     def _if_right(self, access: Instruction, check: Value, fast: Callable[[], Value]) -> Value:
         return self.lanes.guarded(check, fast, lambda: self.lanes.repeated(access))
@@ -147,10 +155,16 @@ class Memory:
         call.site = CallSite(argument_attributes=(*[""] * at, f"align {data.members[0].size}"))
         return call
 
-    def _scattered(self, access: Instruction) -> Value:
+    def _scattered(self, access: Instruction, stride: int | None) -> Value:
         lanes, type_ = self.lanes, access.accessed_type
+        if stride == 0:
+            return self._by_lane(access, "lanes share one address")
+        reason = f"lanes lie {abs(stride)} bytes apart" if stride else "addresses follow no pattern"
         if not self.processor.gathers(type_.size):
-            return lanes.repeated(access)
+            return self._by_lane(access, reason)
+        self.remarks.add(
+            access, f"{'gathers' if access.op == 'load' else 'scatters'}, because {reason}"
+        )
         addresses = lanes.vector(access.address)
         if access.op == "load":
             wide = lanes.wide(type_)

@@ -28,9 +28,10 @@ from anywarp.ir.values import (
 )
 from anywarp.passes.base import the_kernel
 from anywarp.passes.divergence import Control, Level
-from anywarp.passes.primitives import BARRIERS, CLOCKS, COLUMN, FENCES, ROW, WARP_OPERATIONS
+from anywarp.passes.primitives import BARRIERS, CLOCKS, COLUMN, FENCES, PREFIX, ROW, WARP_OPERATIONS
 from anywarp.passes.shapes import Shapes
 from anywarp.passes.utilities import is_pure, remove_dead_code
+from anywarp.symbols import demangle
 from anywarp.targets.cpu.processor import Processor, choose_processor
 from anywarp.targets.cpu.vector.arithmetic import emit_strided, emit_varying
 from anywarp.targets.cpu.vector.atomics import emit_atomic
@@ -38,6 +39,7 @@ from anywarp.targets.cpu.vector.collectives import emit_collective
 from anywarp.targets.cpu.vector.lanes import Lanes
 from anywarp.targets.cpu.vector.layout import ENTER_THREAD, Layout
 from anywarp.targets.cpu.vector.memory import Memory
+from anywarp.targets.cpu.vector.remarks import Remarks
 
 
 class _Widener:
@@ -48,7 +50,8 @@ class _Widener:
         kernel.blocks = [Block("slots")]
         self.builder = Builder(module, kernel, kernel.entry)
         self.lanes = Lanes(self.builder, layout, self.shapes)
-        self.memory = Memory(self.lanes, processor)
+        self.remarks = Remarks()
+        self.memory = Memory(self.lanes, processor, self.remarks)
         # For a block that needs a test: a flag, or a mask of the lanes that have come to it.
         self.arrivals: dict[Block, Instruction] = {}
         self.phi_slots: dict[Instruction, list[Instruction]] = {}
@@ -60,6 +63,7 @@ class _Widener:
     def run(self) -> None:
         self._subtree(self.control.top, self.control.top.start)
         self.builder.ret()
+        self.remarks.record(self.module, self.builder.function)
 
     def _subtree(self, level: Level, node: Block) -> None:
         lanes, builder, mask = self.lanes, self.builder, self.lanes.mask
@@ -101,6 +105,10 @@ class _Widener:
     def _loop(self, loop: Loop) -> None:
         lanes, builder = self.lanes, self.builder
         diverges = loop in self.control.divergent_loops
+        if diverges:
+            branches = (source.terminator for source, _ in self.control.loops.exits(loop))
+            for branch in [each for each in branches if "!dbg" in each.metadata][:1]:
+                self.remarks.add(branch, "divergent loop: all lanes stay until the last leaves")
         running = builder.variable(lanes.wide(I1))
         builder.store(lanes.active, running)
         top, after = Block("loop"), Block("loop.done")
@@ -174,6 +182,8 @@ class _Widener:
         if each.op in ("load", "store"):
             self.memory.emit(each)
         elif each.op in ATOMIC_OPS:
+            if not self.shapes[each.address].is_uniform:
+                self.remarks.add(each, "updates lane by lane, because it is atomic")
             result = emit_atomic(lanes, each, each in self.used)
         elif name in (ROW, COLUMN):
             lanes.bases[each] = [integer(I32, row if name == ROW else 0) for row in range(rows)]
@@ -197,6 +207,8 @@ class _Widener:
 
     def _call(self, call: Instruction) -> Value:
         thread, self.thread = self.thread, []
+        name = demangle(call.callee_name).removeprefix(PREFIX)
+        self.remarks.add(call, f"calls {name} lane by lane")
 
         def act(values: list[Value]) -> Value:
             if thread:

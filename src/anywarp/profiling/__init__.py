@@ -1,0 +1,1 @@
+"""What `anywarp profile` makes of the runtime's records."""
