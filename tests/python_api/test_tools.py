@@ -30,6 +30,13 @@ def test_a_test_runs_on_each_device_or_on_those_named(tmp_path):
     assert "1 passed" in succeeded(run_pytest(tmp_path, UNIT_TEST, "--anywarp-device=cpu"))
 
 
+def test_the_checker_fails_the_test_that_races_and_no_other(tmp_path):
+    assert "1 passed" in succeeded(run_pytest(tmp_path, UNIT_TEST, "--anywarp-check"))
+    racing = UNIT_TEST.replace("__syncthreads();", "") + "\ndef test_later(): pass\n"
+    result = run_pytest(tmp_path, racing, "--anywarp-check")
+    assert "1 failed, 1 passed" in result.stdout and "races in shared memory" in result.stdout
+
+
 @pytest.mark.slow
 def test_the_cell_magic_defines_kernels_and_runs_programs(tmp_path):
     script = r"""
@@ -42,3 +49,16 @@ run('%%cuda -- hello\nint main(int, char** words) { puts(words[1]); }')
 """
     result = execute([sys.executable, "-c", script], env={"IPYTHONDIR": tmp_path})
     assert succeeded(result) == "42 ['fill']\nhello\n"
+
+
+@pytest.mark.slow
+def test_the_cell_magic_checks_a_program(tmp_path):
+    cell = "%%cuda --check\n" + (ROOT / "examples" / "race.cu").read_text()
+    script = f"""
+from IPython.core.interactiveshell import InteractiveShell
+run = InteractiveShell.instance().run_cell
+run("%load_ext anywarp")
+run({cell!r})
+"""
+    result = execute([sys.executable, "-c", script], env={"IPYTHONDIR": tmp_path})
+    assert ":9: write of 4 bytes races in shared memory" in result.stdout + result.stderr

@@ -77,21 +77,8 @@ Devices openPackaged(const Kind& kind) {
 
 Devices openSelectedDevices() {
   std::string selector = setting("ANYWARP_DEVICE");
-  if (isChecking()) {
-    cpu::check::start();
-    if (selector.empty()) selector = "cpu-threads";
-  }
-  if (!selector.empty()) {
-    try {
-      if (isChecking() && lowercase(selector).compare(0, 3, "cpu") != 0)
-        throw std::runtime_error("kernels are checked on the CPU only");
-      return openNamed(lowercase(selector));
-    } catch (const std::runtime_error& error) {
-      auto* known = dynamic_cast<const DeviceUnavailable*>(&error);
-      fail(known ? known->code : cudaErrorNoDevice,
-           "cannot use the device '" + selector + "': " + error.what());
-    }
-  }
+  if (isChecking() && selector.empty()) selector = "cpu-threads";
+  if (!selector.empty()) return openDevices(selector);
   for (const Kind& kind : kKinds) {
     try {
       if (kind.automatic) return package::isPackaged() ? openPackaged(kind) : kind.open();
@@ -107,7 +94,10 @@ Devices openSelectedDevices() {
 }
 
 Devices openDevices(const std::string& selector) {
+  if (isChecking()) cpu::check::start();
   try {
+    if (isChecking() && lowercase(selector).compare(0, 3, "cpu") != 0)
+      throw std::runtime_error("kernels are checked on the CPU only");
     return openNamed(lowercase(selector));
   } catch (const std::runtime_error& error) {
     auto* known = dynamic_cast<const DeviceUnavailable*>(&error);

@@ -6,21 +6,14 @@ import json
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from anywarp.cli.arguments import Parser
 from anywarp.cli.run import Invocation, run_to_end
 from anywarp.errors import AnywarpError
+from anywarp.findings import read_findings
 
 # Line tables for the host, by which reports say where memory was allocated.
 _HOST_LINES = ("-Xcompiler", "-g1")
-
-
-def read_findings(report: Path) -> list[dict[str, Any]]:
-    """What programs have appended to the file that ANYWARP_CHECK_REPORT named."""
-    lines = report.read_bytes().splitlines() if report.exists() else []
-    written = (json.loads(line.decode(errors="replace")) for line in lines)
-    return list({finding.pop("id"): finding for finding in written}.values())
 
 
 def main(words: list[str]) -> int:
