@@ -8,7 +8,8 @@ set(aliases libcudart.so libcudart_static.a libcudadevrt.a libculibos.a libcuda.
 # A project that names one of these for a single target would otherwise not configure at all, or
 # would hand our pointers to a vendor's library that happens to be installed.
 list(APPEND aliases libcublas.so libcufft.so libcurand.so libcusparse.so libcusolver.so
-     libhipblas.so libhipfft.so libhiprand.so libhipsparse.so libhipsolver.so)
+     libhipblas.so libhipfft.so libhiprand.so libhipsparse.so libhipsolver.so ${library_aliases})
+list(REMOVE_DUPLICATES aliases)
 
 file(GLOB openmp_sources CONFIGURE_DEPENDS ${native}/openmp/*.cpp)
 add_library(anywarp_openmp STATIC ${openmp_sources})
@@ -19,12 +20,14 @@ set_target_properties(anywarp_openmp PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_P
 install(TARGETS anywarp_openmp ARCHIVE DESTINATION ${destination}/lib)
 
 foreach(alias ${aliases})
+  set(files ${library_of_${alias}} libanywarp_openmp.a libanywarp.so.1)
+  list(TRANSFORM files PREPEND ../lib/)
+  list(JOIN files " " files)
   foreach(folder lib lib64)
-    file(CONFIGURE OUTPUT ${toolkit}/${folder}/${alias}
-         CONTENT "INPUT(../lib/libanywarp_openmp.a ../lib/libanywarp.so.1)\n")
+    file(CONFIGURE OUTPUT ${toolkit}/${folder}/${alias} CONTENT "INPUT(${files})\n")
   endforeach()
-  file(CONFIGURE OUTPUT ${toolkit}/lib64/stubs/${alias}
-       CONTENT "INPUT(../../lib/libanywarp_openmp.a ../../lib/libanywarp.so.1)\n")
+  string(REPLACE ../ ../../ files "${files}")
+  file(CONFIGURE OUTPUT ${toolkit}/lib64/stubs/${alias} CONTENT "INPUT(${files})\n")
 endforeach()
 file(CONFIGURE OUTPUT ${toolkit}/nvvm/libdevice/README
      CONTENT "CMake knows a toolkit by this folder. The device library is in ../../devicelib.\n")

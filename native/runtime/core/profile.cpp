@@ -11,6 +11,7 @@
 #include <map>
 #include <utility>
 
+#include "core/library_call.h"
 #include "core/memory.h"
 
 namespace anywarp::profile {
@@ -85,6 +86,8 @@ Record describe(const Command& command) {
     record.add("bytes", copy->extent.total());
   } else if (auto* fill = std::get_if<Fill>(&command)) {
     record.add("kind", "fill").add("name", sideOf(fill->to)).add("bytes", fill->extent.total());
+  } else if (auto* library = LibraryCall::in(std::get<HostCall>(command))) {
+    record.add("kind", "library").add("name", library->name);
   } else {
     record.add("kind", "callback").add("name", "host");
   }

@@ -136,4 +136,22 @@ void remember(const std::vector<Bundle>& bundles, Record request, Record facts) 
   cache::store(cacheKey(addProgram(request, bundles)), artifact);
 }
 
+std::string findPackageFile(const std::string& path) {
+  fs::path folder = fs::path(platform::libraryPath()).parent_path();
+  fs::path near = canCompile() ? packagesFolder() / path : folder / fs::path(path).filename();
+  if (access(near.c_str(), R_OK) == 0) return near;
+  if (!canCompile()) return "";
+  const char* search =
+      "import os, sys\n"
+      "paths = (os.path.join(each, sys.argv[1]) for each in sys.path)\n"
+      "sys.stdout.buffer.write(os.fsencode(next(filter(os.path.isfile, paths), '')))";
+  std::string found;
+  try {
+    platform::Child python({findPython(), "-P", "-c", search, path});
+    for (char letter; python.receive(&letter, 1);) found += letter;
+  } catch (const std::system_error&) {
+  }
+  return found;
+}
+
 }  // namespace anywarp::stage2

@@ -19,4 +19,7 @@ Artifact ask(const std::vector<Bundle>& bundles, Record request, const std::stri
 std::optional<Artifact> findCached(const std::vector<Bundle>& bundles, Record request);
 void remember(const std::vector<Bundle>& bundles, Record request, Record facts);
 
+// A file of a Python package, by its path below site-packages; empty if it is not installed.
+std::string findPackageFile(const std::string& path);
+
 }  // namespace anywarp::stage2

@@ -45,9 +45,13 @@ class Executable::Run {
   void submit(const EmptyWork&) {}
   void submit(const ChildWork& work) { submit(*work.child); }
   void submit(const FillWork& work) { stream_.submit(work.fill); }
-  void submit(const HostWork& work) { stream_.call(work.parameters.fn, work.parameters.userData); }
   void submit(const AllocationWork& work) { pools::lend(work.block); }
   void submit(const FreeWork& work) { pools::recall(work.pointer)->noteLastUse(stream_); }
+
+  void submit(const HostWork& work) {
+    if (work.library) return stream_.submit(HostCall(*work.library));
+    stream_.call(work.parameters.fn, work.parameters.userData);
+  }
 
   void submit(const KernelWork& work) {
     Kernel& kernel = work.kernel();

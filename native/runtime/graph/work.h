@@ -59,6 +59,7 @@ struct FillWork {
 struct HostWork {
   static constexpr auto kType = cudaGraphNodeTypeHost;
   cudaHostNodeParams parameters;
+  std::shared_ptr<HostCall> library = nullptr;  // What those call, if a library made the node.
 };
 
 struct ChildWork {

@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from anywarp import installation
-from anywarp.frontend import clang, cross, openmp
+from anywarp import installation, libraries
+from anywarp.frontend import clang, cross, elf, openmp
 from anywarp.frontend.options import Options, Source
 
 _GROUP_START = re.compile(r"--start-group|-\(")
@@ -26,7 +26,7 @@ def link_command(options: Options, objects: Mapping[Source, Path], output: Path)
         words = ["-Wl,--start-group", *words, "-Wl,--end-group"]
     search_path = ("-rpath", "$ORIGIN", "-rpath", str(installation.LIBRARIES), "--enable-new-dtags")
     return [
-        *(options.host_compiler, *words, str(installation.RUNTIME)),
+        *(options.host_compiler, *words, *libraries.link_flags(), str(installation.RUNTIME)),
         *(word for flag in search_path for word in ("-Xlinker", flag)),
         # -ccbin may name a C compiler, which would leave out the C++ library.
         *([] if "++" in options.host_compiler else ["-lstdc++", "-lm"]),
@@ -38,6 +38,10 @@ def link_command(options: Options, objects: Mapping[Source, Path], output: Path)
 
 def link(options: Options, objects: Mapping[Source, Path], output: Path) -> None:
     if options.host_target:
+        given = (path for path in options.inputs if isinstance(path, Path) and path.suffix == ".o")
+        for image in map(Path.read_bytes, (*objects.values(), *given)):
+            if image.startswith(elf.MAGIC) and ".symtab" in elf.sections(image):
+                libraries.refuse_for_another_processor(elf.undefined_symbols(image))
         words = [*_input_words(options, objects), "-o", clang.as_argument(output)]
         cross.Toolchain(options.host_target).link(words, options.verbose)
     else:

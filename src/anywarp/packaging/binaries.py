@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from anywarp import installation
+from anywarp import installation, libraries
 from anywarp.bundle import Bundle, bundles_in
 from anywarp.errors import AnywarpError
 from anywarp.frontend import elf
@@ -105,8 +105,13 @@ def gather(paths: Sequence[Path]) -> list[Binary]:
             if given:
                 given.name = name
                 unclaimed.remove(given)
+            elif (ours := installation.LIBRARIES / name) in libraries.installed():
+                binaries.append(Binary.read(ours))
             elif found := binary.locate(text):
                 binaries.append(Binary.read(found))
+        for path in libraries.opened_by(binary.name, binary.image):
+            if all(each.name != path.name for each in binaries):
+                binaries.append(Binary.read(path))
     return binaries
 
 

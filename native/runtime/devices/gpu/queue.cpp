@@ -1,5 +1,6 @@
 #include "devices/gpu/queue.h"
 
+#include "core/library_call.h"
 #include "core/nested_launches.h"
 #include "core/status.h"
 #include "devices/gpu/kernel.h"
@@ -148,6 +149,8 @@ class GpuQueue final : public Queue {
   }
 
   void run(HostCall& call, StreamHandle on) {
+    if (auto* library = LibraryCall::in(call); library && library->submit)
+      return library->submit(on);
     using Pending = std::pair<GpuDevice&, HostCall>;
     Callback callback = [](StreamHandle, Result result, void* data) {
       std::unique_ptr<Pending> pending(static_cast<Pending*>(data));

@@ -1,0 +1,54 @@
+# Each folder here that has a names.txt becomes libanywarp_<folder>.so.1. That file lists the
+# vendors' libraries that it stands in for, one a line, as -l spells them.
+set(libraries ${native}/libraries)
+
+function(configure_library target)
+  add_dependencies(${target} catalog)
+  target_include_directories(${target} PRIVATE ${libraries} ${native}/include ${generated}/include)
+  target_compile_options(${target} PRIVATE -O2 -Wall -Wextra $<$<BOOL:${ANYWARP_WERROR}>:-Werror>)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden
+                                             POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS ${libraries}/base/*.cpp)
+add_library(library_base STATIC ${sources})
+configure_library(library_base)
+
+file(GLOB listings CONFIGURE_DEPENDS ${libraries}/*/names.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${listings})
+foreach(listing ${listings})
+  cmake_path(GET listing PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  set(target anywarp_${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${libraries} ${folder}/*.cu)
+  foreach(file ${kernel_files})
+    set(object ${PROJECT_BINARY_DIR}/libraries/${file}.o)
+    add_custom_command(
+      OUTPUT ${object}
+      COMMAND ${python} ${libraries}/compile.py ${generated}/include ${libraries}/${file} ${object}
+      DEPENDS ${libraries}/${file} ${libraries}/compile.py ${package}/bundle.py
+              ${package}/frontend/commands.py
+      DEPFILE ${object}.d
+      VERBATIM)
+    list(APPEND sources ${object})
+  endforeach()
+  add_library(${target} SHARED ${sources})
+  configure_library(${target})
+  target_link_libraries(${target} PRIVATE library_base anywarp Threads::Threads ${CMAKE_DL_LIBS})
+  # Queued work may outlive a dlclose.
+  target_link_options(${target} PRIVATE LINKER:--version-script=${native}/runtime/exports.map
+                                        LINKER:-z,nodelete LINKER:-z,defs)
+  set_target_properties(${target} PROPERTIES SUFFIX .so.1 INSTALL_RPATH $ORIGIN
+                                             BUILD_WITH_INSTALL_RPATH ON)
+  install(TARGETS ${target} LIBRARY DESTINATION ${destination}/lib)
+
+  # toolkit.cmake writes a linker script for each name.
+  file(STRINGS ${listing} names)
+  foreach(each ${names})
+    foreach(alias lib${each}.so lib${each}_static.a)
+      list(APPEND library_aliases ${alias})
+      set(library_of_${alias} lib${target}.so.1)
+    endforeach()
+  endforeach()
+endforeach()
