@@ -149,6 +149,10 @@ def hip_reference() -> list[str]:
     return " ".join(_rows(_FOLDER / "hip_reference.table")).split()
 
 
+def hip_differences() -> list[str]:
+    return _rows(_FOLDER / "hip_differences.table")
+
+
 def driver_error_codes() -> list[ErrorCode]:
     usual = {code.value: code.description for code in error_codes()}
     rows = (row.split(" ", 2) for row in _rows(_FOLDER / "driver_errors.table"))

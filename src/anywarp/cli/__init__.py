@@ -14,6 +14,8 @@ COMMANDS = {
     "check": "run a program, and find bad accesses, races and deadlocks in its kernels",
     "profile": "run a program, and show where its time goes and how its kernels ran",
     "package": "put a program and its compiled kernels in a folder that runs without anywarp",
+    "translate": "port source between CUDA and HIP, or from CUDA to OpenCL",
+    "headers": "write headers with which unedited CUDA builds as HIP, and HIP as CUDA",
     "shell": "run a command with nvcc and hipcc pointing at anywarp",
     "env": "print the settings that `shell` uses",
     "devices": "list the devices that programs can use here",
