@@ -77,5 +77,6 @@ def record_fact(kernel: Function, fact: str, value: object) -> None:
 
 
 def facts_of(kernel: Function) -> dict[str, str]:
-    pairs = (each.split('"') for each in kernel.attributes if each.startswith('"anywarp-'))
+    # LLVM prints an attribute whose value is empty as its name alone.
+    pairs = ([*a.split('"'), ""] for a in kernel.attributes if a.startswith('"anywarp-'))
     return {parts[1].removeprefix("anywarp-"): os.fsdecode(unescape(parts[3])) for parts in pairs}
