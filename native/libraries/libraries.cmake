@@ -2,9 +2,29 @@
 # vendors' libraries that it stands in for, one a line, as -l spells them.
 set(libraries ${native}/libraries)
 
+set(built ${PROJECT_BINARY_DIR}/libraries)
+
+# A folder may describe its functions in a routines.table; see tables.py.
+file(GLOB tables CONFIGURE_DEPENDS RELATIVE ${libraries} ${libraries}/*/routines.table)
+string(REPLACE routines.table exports.cpp exports "${tables}")
+list(TRANSFORM exports PREPEND ${built}/)
+list(TRANSFORM tables PREPEND ${libraries}/)
+file(GLOB vendor_headers ${native}/include/cublas*.h ${native}/include/cusolver*.h
+     ${native}/include/anywarp/hipsolver*.h)
+add_custom_command(
+  OUTPUT ${built}/stamp
+  BYPRODUCTS ${exports}
+  COMMAND ${python} ${libraries}/tables.py ${generated}/include ${built}
+  COMMAND ${CMAKE_COMMAND} -E touch ${built}/stamp
+  DEPENDS ${tables} ${vendor_headers} ${libraries}/tables.py
+  VERBATIM)
+add_custom_target(library_tables DEPENDS ${built}/stamp)
+set_source_files_properties(${exports} PROPERTIES COMPILE_OPTIONS "-O0;-Wno-unused-parameter")
+
 function(configure_library target)
-  add_dependencies(${target} catalog)
-  target_include_directories(${target} PRIVATE ${libraries} ${native}/include ${generated}/include)
+  add_dependencies(${target} catalog library_tables)
+  target_include_directories(${target} PRIVATE ${libraries} ${built} ${native}/include
+                                               ${generated}/include)
   target_compile_options(${target} PRIVATE -O2 -Wall -Wextra $<$<BOOL:${ANYWARP_WERROR}>:-Werror>)
   set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden
                                              POSITION_INDEPENDENT_CODE ON)
@@ -21,9 +41,12 @@ foreach(listing ${listings})
   cmake_path(GET folder FILENAME name)
   set(target anywarp_${name})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(EXISTS ${folder}/routines.table)
+    list(APPEND sources ${built}/${name}/exports.cpp)
+  endif()
   file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${libraries} ${folder}/*.cu)
   foreach(file ${kernel_files})
-    set(object ${PROJECT_BINARY_DIR}/libraries/${file}.o)
+    set(object ${built}/${file}.o)
     add_custom_command(
       OUTPUT ${object}
       COMMAND ${python} ${libraries}/compile.py ${generated}/include ${libraries}/${file} ${object}
@@ -50,5 +73,9 @@ foreach(listing ${listings})
       list(APPEND library_aliases ${alias})
       set(library_of_${alias} lib${target}.so.1)
     endforeach()
+    if(each MATCHES ^hip)
+      configure_file(${libraries}/hip-library.cmake.in
+                     ${PROJECT_BINARY_DIR}/toolkit/lib/cmake/${each}/${each}-config.cmake @ONLY)
+    endif()
   endforeach()
 endforeach()

@@ -10,15 +10,12 @@ namespace anywarp::library {
 namespace {
 
 bool isPortableOnly() {
-  static const bool chosen = [] {
-    const char* given = getenv("ANYWARP_LIBRARIES");
-    std::string value = given && *given ? given : "best";
-    if (value != "best" && value != "portable")
-      fail(cudaErrorInitializationError,
-           "ANYWARP_LIBRARIES is '" + value + "', but must be best or portable");
-    return value == "portable";
-  }();
-  return chosen;
+  const char* given = getenv("ANYWARP_LIBRARIES");
+  std::string value = given && *given ? given : "best";
+  if (value != "best" && value != "portable")
+    fail(cudaErrorInitializationError,
+         "ANYWARP_LIBRARIES is '" + value + "', but must be best or portable");
+  return value == "portable";
 }
 
 }  // namespace

@@ -23,6 +23,10 @@ void* open(const std::string& caller) {
   const char* threads = getenv("ANYWARP_CPU_THREADS");
   auto setThreads = (void (*)(int))dlsym(library, "scipy_openblas_set_num_threads");
   if (threads && *threads && setThreads) setThreads(std::max(atoi(threads), 1));
+  // LAPACK also returns what it would print there, as when a matrix holds a NaN.
+  using Handler = void (*)(const char*, const int*, size_t);
+  if (auto setHandler = (Handler (*)(Handler))dlsym(library, "scipy_openblas_set_xerbla"))
+    setHandler([](const char*, const int*, size_t) {});
   return library;
 }
 

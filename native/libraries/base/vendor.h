@@ -16,6 +16,12 @@ class VendorLibrary {
   // Null if it lacks that function.
   void* find(const char* name) const;
 
+  // For a function that it is known to have.
+  template <class Status, class... Arguments>
+  Status call(const char* name, Arguments... arguments) const {
+    return reinterpret_cast<Status (*)(Arguments...)>(find(name))(arguments...);
+  }
+
  private:
   void* handle_ = nullptr;
 };

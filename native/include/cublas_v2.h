@@ -1,0 +1,5 @@
+#pragma once
+
+#include <cublas_api.h>
+
+#define CUBLAS_V2_H_
