@@ -22,6 +22,17 @@ int main() {
   std::partial_sum(in, in + count, expected.begin());
   if (!std::equal(out, out + count, expected.begin())) puts("the scan is wrong");
 
+  // A tile's status travels with a sum of 8 bytes in one access, which another core must see whole.
+  auto *wideIn = (unsigned long long*)spare + (1 << 20), *wideOut = wideIn + count;
+  std::vector<unsigned long long> wide(in, in + count), found(count);
+  cudaMemcpy(wideIn, wide.data(), count * sizeof *wideIn, cudaMemcpyDefault);
+  std::partial_sum(wide.begin(), wide.end(), wide.begin());
+  for (int round = 0; round < 50; round++) {
+    cub::DeviceScan::InclusiveSum(spare, bytes, wideIn, wideOut, count);
+    cudaMemcpy(found.data(), wideOut, count * sizeof *wideOut, cudaMemcpyDefault);
+    if (found != wide) puts("the wide scan is wrong");
+  }
+
   cub::DeviceRadixSort::SortKeys(spare, bytes, in, out, count);
   cudaDeviceSynchronize();
   std::sort(in, in + count);

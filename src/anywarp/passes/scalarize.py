@@ -124,6 +124,8 @@ class _Splitter:
         return self.parts(builder, builder.emit(copy))
 
     def _access(self, builder: Builder, access: Instruction, stored: list[Value]) -> list[Value]:
+        if is_wide_signal(access):
+            return _as_one_number(builder, access, stored)
         results: list[Value] = []
         for index, (type_, offset) in enumerate(_leaves(access.accessed_type)):
             address = builder.offset(access.address, offset)
@@ -134,6 +136,23 @@ class _Splitter:
                 piece = builder.store(stored[index], address, align)
             piece.flags, piece.ordering = access.flags, access.ordering
         return results
+
+
+def is_wide_signal(access: Instruction) -> bool:
+    """A GPU moves 16 aligned bytes at once, and CUB publishes a value with its status that way."""
+    if access.op not in ("load", "store") or "volatile" not in access.flags or access.align < 16:
+        return False
+    return isinstance(access.accessed_type, Int | Vector) and bit_width(access.accessed_type) == 128
+
+
+def _as_one_number(builder: Builder, access: Instruction, stored: list[Value]) -> list[Value]:
+    if access.op == "load":
+        whole = builder.load(Int(128), access.address, access.align)
+    else:
+        (number,) = _reinterpret(builder, stored, Int(128))
+        whole = builder.store(number, access.address, access.align)
+    whole.flags = access.flags
+    return _reinterpret(builder, [whole], access.type) if access.op == "load" else []
 
 
 def _one_member(builder: Builder, each: Instruction, type_: Type, operands: list[Value]) -> Value:

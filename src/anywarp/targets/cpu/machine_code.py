@@ -12,7 +12,7 @@ from anywarp.ir.types import I32
 from anywarp.passes.base import Pass, record_fact, the_kernel
 from anywarp.passes.libraries import link_libraries
 from anywarp.targets.cpu.linking import shared_object as shared_object
-from anywarp.targets.cpu.memory_order import order_accesses
+from anywarp.targets.cpu.memory_order import keep_signals_whole, order_accesses
 from anywarp.targets.cpu.processor import Processor, choose_processor
 
 # Above this, an access would be an aligned vector move, which faults where a GPU's would not.
@@ -51,6 +51,7 @@ class Retarget(Pass):
             if self.for_debugger:
                 kept = [each for each in function.attributes if each not in _AGAINST_OPTNONE]
                 function.attributes = [*kept, "noinline", "optnone", '"frame-pointer"="all"']
+            keep_signals_whole(module, function, processor.architecture)
             for each in function.instructions():
                 if each.op != "#dbg":
                     each.site = replace(each.site, suffix="")

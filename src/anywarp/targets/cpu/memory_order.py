@@ -4,9 +4,11 @@ order by itself, but Arm and RISC-V must be told."""
 
 from __future__ import annotations
 
-from anywarp.ir.module import Function
-from anywarp.ir.types import VOID
+from anywarp.ir.builder import DELETED, Builder, rewrite
+from anywarp.ir.module import Function, Module
+from anywarp.ir.types import I64, VOID, Int, Vector
 from anywarp.ir.values import ATOMIC_OPS, Argument, Instruction, Value
+from anywarp.passes.scalarize import is_wide_signal
 from anywarp.passes.utilities import origins
 
 # The entry's arguments for memory that no other core touches.
@@ -20,6 +22,27 @@ def _stays_on_core(pointer: Value) -> bool:
         return isinstance(origin, Instruction) and origin.op == "alloca"
 
     return all(map(is_own, origins(pointer)))
+
+
+def keep_signals_whole(module: Module, function: Function, architecture: str) -> None:
+    """Moves 16 volatile bytes in a way that no other core sees half done. RISC-V has none."""
+    is_vector = architecture == "x86_64"
+    type_ = Vector(2, I64) if is_vector else Int(128)
+
+    def rule(builder: Builder, each: Instruction) -> Value | None:
+        if not is_wide_signal(each):
+            return None
+        if each.op == "load":
+            whole = builder.load(type_, each.address, 16)
+        else:
+            whole = builder.store(
+                builder.cast("bitcast", each.operands[0], type_), each.address, 16
+            )
+        whole.flags, whole.ordering = each.flags, "" if is_vector else "monotonic"
+        return builder.cast("bitcast", whole, each.type) if each.op == "load" else DELETED
+
+    if architecture != "riscv64" and any(map(is_wide_signal, function.instructions())):
+        rewrite(module, function, rule)
 
 
 def order_accesses(function: Function) -> None:
