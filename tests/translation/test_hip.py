@@ -160,3 +160,17 @@ def test_headers_let_amds_compiler_build_cuda(tmp_path, capsys):
     succeeded(execute(command, env={"HIP_PLATFORM": "amd"}))
     (tmp_path / "a.c").write_text("#include <cuda_runtime.h>\nint f(void* p){return cudaFree(p);}")
     succeeded(execute(["gcc", "-fsyntax-only", "-Werror=implicit", *flags, tmp_path / "a.c"]))
+
+
+def test_the_report_says_what_supports_each_use(tmp_path, capsys):
+    code = (
+        "// cudaMalloc\n__managed__ int a;\ncudaFree(0); cudaFree(0);\ncudaIpcCloseMemHandle(0);\n"
+    )
+    (tmp_path / "a.cu").write_text(code)
+    assert main(["translate", "--report", str(tmp_path)]) == 0
+    printed = " ".join(capsys.readouterr().out.replace(f"{tmp_path}/", "").split())
+    assert "managed variables 1 yes yes yes yes no a.cu:2" in printed
+    assert (
+        "cudaFree 2 yes yes yes yes a.cu:3 cudaIpcCloseMemHandle 1 no yes yes no a.cu:4" in printed
+    )
+    assert "cudaMalloc" not in printed

@@ -75,7 +75,8 @@ class Direction:
 @cache
 def _headers() -> dict[Path, str]:
     installation.build_id()  # Says so if the headers are missing.
-    paths = sorted(installation.INCLUDE.rglob("*.h"))
+    # The generated ones come first: they have the preferred spellings.
+    paths = sorted(installation.INCLUDE.rglob("*.h"), key=lambda p: ("generated" not in p.parts, p))
     return {path.relative_to(installation.INCLUDE): path.read_text() for path in paths}
 
 
@@ -104,7 +105,10 @@ def _aliases() -> Iterator[tuple[str, str]]:
         pairs = [(cuda, hip) for hip, cuda in _DEFINE.findall(joined)]
         pairs += [(c, h) for c, names in _TYPEDEF.findall(joined) for h in names.split(", ")]
         for cuda, hip in pairs:
-            if _is_hips(hip) and re.match("(make_|__)?(cu|nv)|lib", cuda, re.I):
+            if _is_hips(hip) and re.match("(make_|__)?(cu|nv)|lib|[a-z]+jInfo", cuda, re.I):
+                # cuBLAS's headers give each name with _v2 in it a shorter one, which people use.
+                short = cuda.replace("_v2", "")
+                yield from [(short, hip)] * (short in declared_names())
                 yield cuda, hip
 
 
@@ -184,7 +188,8 @@ def directions() -> dict[str, Direction]:
 
 _DECLARED = re.compile(
     r"(?:\b(?!(?:return|else|case|do|sizeof|typedef|const|static|extern|inline|ifdef|ifndef|if"
-    r"|elif|defined|volatile|constexpr)\b)\w+[ \t*&>]+|[};][ \t]*(?=\w+[ \t]*;))([A-Za-z_]\w*)"
+    r"|elif|defined|volatile|constexpr)\b)\w+(?:[ \t*&>]+|(?<=void)\s+)"
+    r"|\}[ \t]*(?=\w+[ \t]*;))(?=([A-Za-z_]\w*))"
 )
 
 

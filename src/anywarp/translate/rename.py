@@ -14,7 +14,7 @@ from anywarp.translate.tokens import Edit
 
 _SPELLED = {"cuda": "CUDA", "hip": "HIP"}
 _PLACEHOLDER = re.compile(r"(, | )?\$(\d+|\*)")
-_ASSEMBLY = re.compile(r"\b(?:asm|__asm__|__asm)\b[\s\w]*\(")
+ASSEMBLY = re.compile(r"\b(?:asm|__asm__|__asm)\b[\s\w]*\(")
 _PROCESSORS_ASSEMBLY = {
     "cuda": re.compile(r"\w\.[subf](8|16|32|64)\b|\.(sync|pred|gl|cta|async)\b|\b(trap|exit);"),
     "hip": re.compile(r"\b(v|s|ds|buffer|global|flat)_\w+"),
@@ -53,7 +53,7 @@ class _File:
 
     def _unportable(self) -> Iterator[Edit]:
         source = self.direction.source
-        for found in _ASSEMBLY.finditer(self.bare):
+        for found in ASSEMBLY.finditer(self.bare):
             bounds = tokens.argument_bounds(self.bare, found.end() - 1)
             if bounds and _PROCESSORS_ASSEMBLY[source].search(self.code, bounds[0], bounds[-1]):
                 yield self._mark(found.start(), "inline assembly is for one vendor's GPUs")
