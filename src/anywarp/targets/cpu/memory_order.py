@@ -38,7 +38,9 @@ def keep_signals_whole(module: Module, function: Function, architecture: str) ->
             whole = builder.store(
                 builder.cast("bitcast", each.operands[0], type_), each.address, 16
             )
-        whole.flags, whole.ordering = each.flags, "" if is_vector else "monotonic"
+        whole.flags = ("volatile",)
+        if not is_vector:
+            whole.flags, whole.ordering = ("atomic", "volatile"), "monotonic"
         return builder.cast("bitcast", whole, each.type) if each.op == "load" else DELETED
 
     if architecture != "riscv64" and any(map(is_wide_signal, function.instructions())):
