@@ -47,6 +47,7 @@ _WORDS = {
 }
 # These are `const T*` and `const R*` to a caller, in host or device memory by the pointer mode.
 _SCALARS = {"Scalar": "T", "RealScalar": "R"}
+_LETTERS = {"Op": "NTC", "Fill": "LU", "Diag": "NU", "Side": "LR"}
 _ROW = re.compile(r"(\S+) (\S+)(.*) = (\w+)\((.*)\)")
 
 
@@ -98,6 +99,32 @@ class Function:
     def prototype(self) -> str:
         listed = (f"{_erased(kind)} {name}" for kind, name in self.passed)
         return f"void {self.implementation}({', '.join(['Call& call', *listed])});\n"
+
+    def legacy(self) -> str:
+        """As cublas.h has it: no handle, letters, scalars by value and the result returned."""
+        name, (own, _, real) = f"cublas{self.name}", _ELEMENTS[self.letter]
+        words = {"T": own, "R": _ELEMENTS[real][0], "N": "int"}
+        listed, passed, result = [], ["anywarpBlasHandle()"], ""
+        for kind, parameter in self.parameters:
+            if parameter == "result":
+                result = words[kind[0]]
+                passed.append("&result")
+            elif self.implementation == "trmm" and parameter in ("C", "ldc"):
+                passed.append({"C": "B", "ldc": "ldb"}[parameter])
+            elif kind in _LETTERS:
+                listed.append(f"char {parameter}")
+                passed.append(f'({_WORDS[kind]})anywarpBlasChoice({parameter}, "{_LETTERS[kind]}")')
+            else:
+                is_output = self.implementation == "trmm" and parameter == "B"
+                spelling = _SCALARS.get(kind, "T*" if is_output else kind)
+                listed.append(f"{_spelled(spelling, words)} {parameter}")
+                passed.append("&" * (kind in _SCALARS) + parameter)
+        body = f"anywarpBlasNote({name}_v2({', '.join(passed)}));"
+        if result:
+            cleared = "memset(&result, 0, sizeof result);"
+            body = "\n  ".join([f"{result} result;", cleared, body, "return result;"])
+        heading = f"static __inline__ {result or 'void'} {name}({', '.join(listed)})"
+        return f"#undef {name}\n{heading} {{\n  {body}\n}}\n"
 
     def export(self, prefix: str, status: str) -> str:
         _, element, real = _ELEMENTS[self.letter]
@@ -197,6 +224,8 @@ def generate(table: Path, include: Path, build: Path) -> None:
     hip += _without_dn(hip)
     _write(include / f"anywarp/generated/cu{library}_functions.h", declarations)
     _write(include / f"anywarp/generated/hip{library}_names.h", hip)
+    if legacy := [each.legacy() for each in functions if "v2" in each.flags and not each.suffix]:
+        _write(include / f"anywarp/generated/cu{library}_legacy.h", top + "".join(legacy))
 
     prototypes = "".join(dict.fromkeys(each.prototype() for each in functions))
     namespace = f"namespace anywarp::{library}"
