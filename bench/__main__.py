@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from anywarp import messages
 from anywarp.cli import reporting_errors
-from bench import build, peers, python_launch, startup
+from bench import build, fft, peers, python_launch, startup
 from bench.contender import Contender, fallback_of, start_anywarp
 from bench.race import Method, race
 from bench.report import Table
@@ -105,7 +105,7 @@ def _names_among(known: Collection[str]) -> Callable[[str], list[str]]:
 
 
 def _parse() -> argparse.Namespace:
-    rows = [*SIZES, "launch", "startup", "python"]
+    rows = [*SIZES, "launch", "startup", "python", "fft"]
     parser = argparse.ArgumentParser("python -m bench", description="See docs/benchmarks.md.")
     add = parser.add_argument
     add("mode", nargs="?", default="cpu", choices=[*MODES, "build"])
@@ -156,6 +156,8 @@ def main() -> int:
             startup.report(Path(scratch))
         if chosen.mode == "cpu" and "python" in chosen.only:
             python_launch.report()
+        if chosen.mode == "cpu" and "fft" in chosen.only:
+            fft.report(chosen.tiny)
     for fault in faults:
         messages.error(fault)
     return 1 if faults else 0

@@ -79,3 +79,14 @@ foreach(listing ${listings})
     endif()
   endforeach()
 endforeach()
+
+file(GLOB renamed ${native}/include/cufft*.h ${native}/include/curand*.h
+     ${native}/include/cusparse.h ${native}/include/anywarp/rand/*.h)
+add_custom_command(
+  OUTPUT ${generated}/include/anywarp/generated/hipsparse_names.h
+  COMMAND ${python} ${libraries}/hip_names.py ${CMAKE_CXX_COMPILER} ${generated}/include
+  DEPENDS catalog ${renamed} ${libraries}/hip_names.py
+  VERBATIM)
+add_custom_target(hip_names ALL DEPENDS ${generated}/include/anywarp/generated/hipsparse_names.h)
+# The steps of a sparse operation share a list of parameters, of which each needs only some.
+target_compile_options(anywarp_sparse PRIVATE -Wno-unused-parameter)
