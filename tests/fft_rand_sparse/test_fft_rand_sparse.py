@@ -46,8 +46,8 @@ def test_hips_names_and_poisson_moments():
 
 
 @pytest.mark.skipif(not ctypes.util.find_library("fftw3f"), reason="needs FFTW")
-def test_the_profile_shows_that_fftw_did_the_work():
-    result = anywarp("profile", ROOT / "tests/conformance/libraries/cufft_1d.cu")
+def test_the_profile_shows_that_fftw_did_the_work(tmp_path):
+    result = anywarp("profile", ROOT / "tests/conformance/libraries/cufft_1d.cu", cwd=tmp_path)
     assert "cufftExecR2C, by FFTW" in succeeded(result) + result.stderr
 
 
