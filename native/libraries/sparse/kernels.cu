@@ -36,19 +36,42 @@ __device__ int64_t lineOf(const Sparse& a, int64_t entry) {
 }
 
 template <class T, bool IsAlongRows>
+__device__ void sumOne(const Product& p, int64_t row, int64_t column) {
+  T sum = T();
+  for (int64_t entry = p.a.lines[row], end = p.a.lines[row + 1]; entry < end; entry++) {
+    int64_t inner = p.a.places[entry];
+    // Spelled so that the compiler sees neighbouring addresses.
+    int64_t at = IsAlongRows ? inner * p.b.leading + column : p.b.at(inner, column);
+    sum = sum + p.a.get<T>(entry) * conjugate(p.b.values.get<T>(at), p.b.isConjugated);
+  }
+  p.c.values.update(p.c.at(row, column), p.alpha.get<T>() * sum, p.beta.get<T>());
+}
+
+template <class T, bool IsAlongRows>
 __global__ void sparseGather(Product p) {
-  auto visit = [&](int64_t i, int64_t j) {
-    int64_t row = IsAlongRows ? j : i, column = IsAlongRows ? i : j;
-    T sum = T();
-    for (int64_t entry = p.a.lines[row], end = p.a.lines[row + 1]; entry < end; entry++) {
-      int64_t inner = p.a.places[entry];
-      // Spelled so that the compiler sees neighbouring addresses.
-      int64_t at = IsAlongRows ? inner * p.b.leading + column : p.b.at(inner, column);
-      sum = sum + p.a.get<T>(entry) * conjugate(p.b.values.get<T>(at), p.b.isConjugated);
-    }
-    p.c.values.update(p.c.at(row, column), p.alpha.get<T>() * sum, p.beta.get<T>());
+  forEachPair(IsAlongRows ? p.c.columns : p.c.rows, IsAlongRows ? p.c.rows : p.c.columns,
+              [&](int64_t i, int64_t j) {
+                sumOne<T, IsAlongRows>(p, IsAlongRows ? j : i, IsAlongRows ? i : j);
+              });
+}
+
+constexpr int64_t kRowsInTurn = 256;
+
+// For blocks of one thread. A CPU reads short rows faster in turn than by gathering across them.
+template <class T>
+__global__ void sparseRowsInTurn(Product p) {
+  auto run = [](const Product& known) {
+    int64_t first = blockIdx.x * kRowsInTurn, end = min(first + kRowsInTurn, known.c.rows);
+    for (int64_t column = 0; column < known.c.columns; column++)
+      for (int64_t row = first; row < end; row++) sumOne<T, false>(known, row, column);
   };
-  forEachPair(IsAlongRows ? p.c.columns : p.c.rows, IsAlongRows ? p.c.rows : p.c.columns, visit);
+  constexpr cudaDataType kType = sizeof(T) == 4 ? CUDA_R_32F : CUDA_R_64F;
+  if (std::is_class_v<T> || p.a.values.type != kType || p.b.values.type != kType ||
+      p.a.places.isWide || p.b.isRowMajor)
+    return run(p);
+  // The commonest case gets a loop without tests of types.
+  p.a.values.type = p.b.values.type = kType, p.a.places.isWide = p.b.isRowMajor = false;
+  run(p);
 }
 
 template <class T>
@@ -95,6 +118,9 @@ void launchGathering(const Product& p, cudaStream_t stream) {
     using T = decltype(zero);
     if (p.b.isRowMajor && p.c.columns >= 8)
       launchPairs(sparseGather<T, true>, p.c.columns, p.c.rows, stream, p);
+    else if (library::placeOf(stream).isHostMemory && p.c.rows)
+      library::launch(sparseRowsInTurn<T>, (p.c.rows + kRowsInTurn - 1) / kRowsInTurn, 1, 0, stream,
+                      p);
     else
       launchPairs(sparseGather<T, false>, p.c.rows, p.c.columns, stream, p);
   });
