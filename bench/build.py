@@ -49,22 +49,25 @@ def _built(name: str, command: Sequence[str | Path]) -> Path:
     return _product(name, key, lambda path: output_of([*command, "-o", path]))
 
 
-def _common_objects() -> list[Path]:
+def common_objects() -> list[Path]:
     """g++ builds the references and the timing loop, so no contender judges itself."""
     names = ("problems", "contender")
     return [_built(f"{name}.o", [*_GXX, "-c", HOST / f"{name}.cpp"]) for name in names]
 
 
-def _cuda_arguments(kernels: Sequence[str]) -> list[str | Path]:
-    """What either CUDA compiler is given for a contender that holds these kernels."""
+def cuda_source(kernels: Sequence[str]) -> Path:
     names = sorted({*kernels, "empty"})
     lines = [
         *(f'#include "kernels/{name}.cu"' for name in names),
         f"#define FOR_EACH_KERNEL(X) {' '.join(f'X({name})' for name in names)}",
         '#include "host/cuda.cu"',
     ]
-    source = _product("main.cu", lines, lambda path: path.write_text("\n".join(lines) + "\n"))
-    return ["-std=c++17", "-I", FOLDER, source, *_common_objects()]
+    return _product("main.cu", lines, lambda path: path.write_text("\n".join(lines) + "\n"))
+
+
+def _cuda_arguments(kernels: Sequence[str]) -> list[str | Path]:
+    """What either CUDA compiler is given for a contender that holds these kernels."""
+    return ["-std=c++17", "-I", FOLDER, cuda_source(kernels), *common_objects()]
 
 
 def with_anywarp(arguments: Sequence[str | Path], output: Path) -> Path:
@@ -86,7 +89,7 @@ def nvcc_contender(kernels: Sequence[str], architecture: str) -> Path:
 
 def opencl_contender(loader: Path) -> Path:
     linked = (loader, "-Xlinker", "-rpath-link", "-Xlinker", loader.parent)
-    return _built("opencl", [*_GXX, HOST / "opencl.cpp", *_common_objects(), *linked])
+    return _built("opencl", [*_GXX, HOST / "opencl.cpp", *common_objects(), *linked])
 
 
 def stopwatch() -> Path:

@@ -81,16 +81,25 @@ def is_available(peer: Peer) -> bool:
     return True
 
 
-def start(peer: Peer) -> Contender:
+def loader(peer: Peer) -> Path:
+    return _folder() / peer.name / "lib" / "libOpenCL.so.1"
+
+
+def environment(peer: Peer) -> dict[str, str]:
     prefix = _folder() / peer.name
-    libraries = prefix / "lib"
-    environment = library_path(libraries) | peer.settings
-    environment |= {
-        "OCL_ICD_VENDORS": str((prefix / _ICD).parent),
-        "OCL_ICD_FILENAMES": "",
-        "POCL_CACHE_DIR": str(prefix / "kernel-cache"),
-        # anywarp asks for huge pages by itself.
-        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
-    }
-    executable = build.opencl_contender(libraries / "libOpenCL.so.1")
-    return Contender(peer.name, [executable, KERNELS], environment, runs_twins=True)
+    return (
+        library_path(prefix / "lib")
+        | peer.settings
+        | {
+            "OCL_ICD_VENDORS": str((prefix / _ICD).parent),
+            "OCL_ICD_FILENAMES": "",
+            "POCL_CACHE_DIR": str(prefix / "kernel-cache"),
+            # anywarp asks for huge pages by itself.
+            "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+        }
+    )
+
+
+def start(peer: Peer) -> Contender:
+    executable = build.opencl_contender(loader(peer))
+    return Contender(peer.name, [executable, KERNELS], environment(peer), runs_twins=True)

@@ -91,6 +91,7 @@ def test_calls_that_differ_are_rewritten(translate, hip, cuda):
         b"#include <mma.h>",
         b"#if __CUDA_ARCH__ >= 700",
         b"cudaNeverHeardOf(1);",
+        b"cuCtxCreate(&context, &parameters, 0, device);",
         b"#define API(name) cuda##name",
     ],
 )

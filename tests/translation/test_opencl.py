@@ -15,27 +15,21 @@ PROJECT = TESTS / "translation" / "project"
 
 @pytest.fixture(params=["pocl", "intel"])
 def driver(request, monkeypatch):
-    """The environment in which a program finds one driver."""
+    """The environment in which a program finds one driver, and the folder of its loader."""
     monkeypatch.syspath_prepend(ROOT)
     from bench import peers
 
     if not peers.is_available(peer := peers.PEERS[request.param]):
         pytest.skip(f"{peer.name} is absent; installing it needs {peer.needs}")
-    prefix = peers._folder() / peer.name
-    vendors = (prefix / peers._ICD).parent
-    return {"LD_LIBRARY_PATH": prefix / "lib", "OCL_ICD_VENDORS": vendors, "OCL_ICD_FILENAMES": ""}
-
-
-def build(folder, libraries):
-    flags = f"LDFLAGS=-L{libraries} -Wl,-rpath-link,{libraries}"
-    succeeded(execute(["make", "CXXFLAGS=-O0", flags], cwd=folder))
-    return folder / "main"
+    return peers.environment(peer), peers.loader(peer).parent
 
 
 def printed_by(folder, driver):
-    built = folder / "main"
-    program = built if built.exists() else build(folder, driver["LD_LIBRARY_PATH"])
-    return succeeded(execute([program], env=driver))
+    environment, libraries = driver
+    if not (folder / "main").exists():
+        flags = f"LDFLAGS=-L{libraries} -Wl,-rpath-link,{libraries}"
+        succeeded(execute(["make", "CXXFLAGS=-O0", flags], cwd=folder))
+    return succeeded(execute([folder / "main"], env=environment))
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +42,7 @@ def project(tmp_path_factory):
     (database := folder / "compile_commands.json").write_text(json.dumps(entries))
     output = folder.with_name("out")
     assert main(["translate", "--to", "opencl", str(database), "-o", str(output)]) == 0
-    return output, succeeded(anywarp("run", *flags, *files, cwd=folder))
+    return output, succeeded(anywarp("run", "-rdc=true", *flags, *files, cwd=folder))
 
 
 @pytest.mark.slow
@@ -63,6 +57,7 @@ def test_comments_names_and_macros_remain(project):
     kernels = (folder / "odd #name's.cl").read_text()
     assert "// Called with pointers into all three address spaces.\nfloat sum(" in kernels
     assert "#define AT(row, column) tile[(row) * WIDTH + (column)]\n" in kernels
+    assert "  __local float tile[kThreads];\n" in kernels
     assert " + AT(1, 2);\n" in kernels
     assert "int y; // x has a default" in " ".join((folder / "main.cl").read_text().split())
     assert not re.search(r"\bcuda[A-Z]|<<<|__device__", (folder / "main.cpp").read_text())

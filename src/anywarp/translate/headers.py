@@ -106,7 +106,8 @@ def _tree_of(direction: Direction) -> dict[str, str]:
 
 def _neutral_tree() -> dict[str, str]:
     choice = (
-        "#if defined(__HIPCC__) || defined(__HIP_PLATFORM_AMD__)\n#include <{0}>\n"
+        "#if (defined(__HIPCC__) || defined(__HIP_PLATFORM_AMD__)) && !defined(GPU_HIP_ON_CUDA)\n"
+        "#include <{0}>\n"
         '#else\n#include "hip-on-cuda/{0}"\n#endif\n'
     )
     files = {"gpu_runtime.h": choice.format("hip/hip_runtime.h") + _neutral_names()}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -66,7 +67,7 @@ class Direction:
             rewrite = Rewrite(len(re.findall(r"\$\d", old)), "$*" in old, new)
             self.calls.setdefault(old.partition("(")[0], []).append(rewrite)
         elif old.endswith("*"):
-            for name in sorted(name for name in declared_names() if name.startswith(old[:-1])):
+            for name in _starting_with(old[:-1]):
                 self.names.setdefault(name, new[:-1] + name[len(old) - 1 :])
         else:
             self.names.setdefault(old, new)
@@ -84,14 +85,22 @@ def _headers() -> dict[Path, str]:
 def declared_names() -> frozenset[str]:
     """Every name in our headers, and those that their macros paste together."""
     text = "\n".join(_headers().values())
-    names = set(tokens.NAME.findall(re.sub(r"//.*", "", text)))
-    names |= {
-        stem + end for stem in re.findall(r"\b((?:cu|hip)C\w+)##f", text) for end in ("", "f")
-    }
-    for macro, prefix in re.findall(r"\b(ANYWARP_\w+)\(((?:CU|HIP)_\w+)\)", text):
+    names = tokens.words(re.sub(r"//.*", "", text))
+    names |= {stem + end for stem in re.findall(r"((?:cu|hip)C\w+)##f", text) for end in ("", "f")}
+    for macro, prefix in re.findall(r"(ANYWARP_\w+)\(((?:CU|HIP)_\w+)\)", text):
         if body := re.search(rf"#define {macro}\(P\)((?:\\\n|.)*)", text):
             names |= {prefix + end for end in re.findall(r"P##(\w+)", body[1])}
     return frozenset(names)
+
+
+@cache
+def _sorted_names() -> list[str]:
+    return sorted(declared_names())
+
+
+def _starting_with(stem: str) -> list[str]:
+    every = _sorted_names()
+    return every[bisect_left(every, stem) : bisect_left(every, stem + "~")]
 
 
 def _is_hips(name: str) -> bool:
@@ -101,7 +110,7 @@ def _is_hips(name: str) -> bool:
 def _aliases() -> Iterator[tuple[str, str]]:
     """Our HIP headers define HIP's types and constants as CUDA's."""
     for text in _headers().values():
-        joined = re.sub(r" *\\\n *", " ", text)
+        joined = re.sub(r"\\\n *", "", text)
         pairs = [(cuda, hip) for hip, cuda in _DEFINE.findall(joined)]
         pairs += [(c, h) for c, names in _TYPEDEF.findall(joined) for h in names.split(", ")]
         for cuda, hip in pairs:
@@ -160,9 +169,9 @@ def _learn_driver_api(to_hip: Direction, to_cuda: Direction) -> None:
         if code.value in hip_errors:
             to_hip.learn(code.name, hip_errors[code.value])
     attributes = {name.upper(): hip for name, hip in to_hip.names.items()}
-    for name in sorted(declared_names()):
+    for name in _starting_with("CU_DEVICE_ATTRIBUTE_"):
         squeezed = name.replace("CU_DEVICE_ATTRIBUTE_", "CUDADEVATTR").replace("_", "")
-        if name.startswith("CU_DEVICE_ATTRIBUTE_") and squeezed in attributes:
+        if squeezed in attributes:
             to_hip.learn(name, attributes[squeezed])
 
 
@@ -186,21 +195,26 @@ def directions() -> dict[str, Direction]:
     return {"hip": to_hip, "cuda": to_cuda}
 
 
-_DECLARED = re.compile(
-    r"(?:\b(?!(?:return|else|case|do|sizeof|typedef|const|static|extern|inline|ifdef|ifndef|if"
-    r"|elif|defined|volatile|constexpr)\b)\w+(?:[ \t*&>]+|(?<=void)\s+)"
-    r"|\}[ \t]*(?=\w+[ \t]*;))(?=([A-Za-z_]\w*))"
+_NOT_TYPES = (
+    "return|else|case|do|sizeof|typedef|const|static|extern|inline|if|elif|volatile|constexpr"
 )
+_DECLARES = re.compile(
+    rf"(\b(?!(?:{_NOT_TYPES})\b)\w+[ \t*&>]+|\bvoid\s+|\benum\b[^;{{]*\{{[^}}]*"
+    # A macro that is only tested comes from the command line.
+    r"|\bdefined[\s(]+)\Z"
+)
+_IS_DEFINED = re.compile(r"\([^;{}()]*\)\s*\{")
 
 
-def own_names(stripped_texts: list[str]) -> set[str]:
-    """Names that a project seems to declare itself, such as cudaCheck."""
-    found: set[str] = set()
-    for text in stripped_texts:
-        found.update(_DECLARED.findall(text))
-        found.update(re.findall(r"^(\w+)\([^;{}]*\)\s*\{", text, re.M))
-        for listed in re.findall(r"\benum\b[^;{]*\{([^}]*)", text):
-            found.update(tokens.NAME.findall(listed))
-        # A macro that is only tested comes from the command line.
-        found.update(re.findall(r"(?:ifn?def\s+|defined[\s(]+)(\w+)", text))
-    return found - declared_names()
+def own_names(stripped_texts: list[str], candidates: set[str]) -> set[str]:
+    """Those of the candidates that a project seems to declare itself, such as cudaCheck."""
+    unknown, own = candidates - declared_names(), set()
+    for text in stripped_texts if unknown else ():
+        for found in tokens.uses(text, unknown, 0, len(text)):
+            before = text[max(0, found.start() - 400) : found.start()]
+            names_struct = before.rstrip(" ").endswith("}") and text.startswith(";", found.end())
+            if found[0] not in own and (
+                names_struct or _DECLARES.search(before) or _IS_DEFINED.match(text, found.end())
+            ):
+                own.add(found[0])
+    return own

@@ -19,16 +19,18 @@ _PROCESSORS_ASSEMBLY = {
     "cuda": re.compile(r"\w\.[subf](8|16|32|64)\b|\.(sync|pred|gl|cta|async)\b|\b(trap|exit);"),
     "hip": re.compile(r"\b(v|s|ds|buffer|global|flat)_\w+"),
 }
-_WARP_WIDE = re.compile(r"\b__(shfl\w*|ballot|any|all|match_\w+|reduce_\w+)_sync\b|__activemask")
+_WARP_WIDE = re.compile(r"__((shfl\w*|ballot|any|all|match_\w+|reduce_\w+)_sync|activemask)\b")
 _PASTED = {"cuda": re.compile(r"\b(cu|CU)\w*(?=\s*##)"), "hip": re.compile(r"\b(hip|HIP)\w*\s*##")}
 _LIBRARY_STEM = re.compile(r"(cuda|cu|hip)(blas|fft|rand|sparse|solver|rtc)?([A-Z_]\w*)?", re.I)
+_HAS_EFFECT = re.compile(r"\+\+|--|[^=!<>]=[^=]|\w\s*\(")
 _COMPARED = re.compile(r"\)?\s*([<>=!]=|[<>/*%+-])")
 
 
 class _File:
-    def __init__(self, path: Path, code: str, direction: Direction, own: set[str]) -> None:
+    def __init__(self, path: Path, code: str, direction: Direction) -> None:
         self.path, self.code, self.bare = path, code, tokens.bare(code)
-        self.direction, self.own = direction, own
+        self.direction, self.words = direction, tokens.words(self.bare)
+        self.headers = list(tokens.includes(code, self.bare))
         self.problems: list[Problem] = []
         self._target = _SPELLED[direction.target]
 
@@ -37,8 +39,7 @@ class _File:
         return Edit(offset, offset, marker(reason))
 
     def _include_edits(self, own_files: set[str]) -> Iterator[Edit]:
-        for header, start, end in tokens.includes(self.code, self.bare):
-            yield Edit(start, end, header)  # Its words are not names.
+        for header, start, end in self.headers:
             if Path(header).name in own_files:
                 continue
             if header in self.direction.headers:
@@ -53,11 +54,11 @@ class _File:
 
     def _unportable(self) -> Iterator[Edit]:
         source = self.direction.source
-        for found in ASSEMBLY.finditer(self.bare):
+        for found in ASSEMBLY.finditer(self.bare) if "asm" in self.bare else ():
             bounds = tokens.argument_bounds(self.bare, found.end() - 1)
             if bounds and _PROCESSORS_ASSEMBLY[source].search(self.code, bounds[0], bounds[-1]):
                 yield self._mark(found.start(), "inline assembly is for one vendor's GPUs")
-        for found in _PASTED[source].finditer(self.bare):
+        for found in _PASTED[source].finditer(self.bare) if "##" in self.bare else ():
             if _LIBRARY_STEM.fullmatch(found[0].rstrip("# \t")):
                 yield self._mark(found.start(), "a macro pastes this API name together")
 
@@ -89,6 +90,11 @@ class _File:
         rewrite = next((r for r in self.direction.calls[found[0]] if r.fits(count)), None)
         if rewrite is None or "__VA_ARGS__" in self.bare[opening : bounds[rewrite.count]]:
             return None
+        for number, (start, end) in enumerate(pairwise(bounds[: rewrite.count + 1]), 1):
+            uses, text = len(re.findall(rf"\${number}\b", rewrite.text)), self.bare[start + 1 : end]
+            is_lost = not uses and text.strip() not in ("0", "NULL", "nullptr")
+            if is_lost or (uses > 1 and _HAS_EFFECT.search(text)):
+                return None
         arguments = [self._argument(start + 1, end) for start, end in pairwise(bounds)]
         text = self._filled(rewrite, arguments)
         if self.bare[found.end() : opening] and re.match(r"\w+\(", rewrite.text):
@@ -121,36 +127,34 @@ class _File:
         return self._mark(found.start(), f"{name} has no counterpart in {self._target}")
 
     def _name_edits(self, start: int, end: int) -> Iterator[Edit]:
-        for found in tokens.NAME.finditer(self.bare, start, end):
-            if found[0] in self._wanted and found.start() >= start:
-                in_include = any(e.start <= found.start() < e.end for e in self._includes)
-                if not in_include and (edit := self._name_edit(found)):
-                    start = edit.end
-                    yield edit
+        for found in tokens.uses(self.bare, self._wanted, start, end):
+            at = found.start()
+            if at >= start and at not in self._in_includes and (edit := self._name_edit(found)):
+                start = edit.end
+                yield edit
 
-    def translated(self, own_files: set[str]) -> str:
-        direction, is_api = self.direction, names.API_NAMES[self.direction.source].fullmatch
-        self._wanted = {
-            name
-            for name in set(tokens.NAME.findall(self.bare))
-            if name in direction.names or name in direction.calls
-            or (is_api(name) and name not in self.own)
-        }  # fmt: skip
-        self._includes = list(self._include_edits(own_files))
-        edits = [*self._includes, *self._unportable(), *self._name_edits(0, len(self.code))]
+    def translated(self, wanted: set[str], own_files: set[str]) -> str:
+        self._wanted = wanted & self.words
+        self._in_includes = {at for _, start, end in self.headers for at in range(start, end)}
+        edits = [
+            *self._include_edits(own_files),
+            *self._unportable(),
+            *self._name_edits(0, len(self.code)),
+        ]
         return tokens.apply(self.code, edits)
 
 
-def _with_needed_header(code: str, suffix: str, target: str) -> str:
-    """nvcc includes its runtime's header unasked, and no header of the runtime has the driver's."""
-    stripped = tokens.bare(code)
-    included = {header for header, _, _ in tokens.includes(code, stripped)}
-    if target == "hip" and suffix == ".cu" and "hip/hip_runtime.h" not in included:
-        return tokens.with_first_line(code, "#include <hip/hip_runtime.h>")
-    uses_driver = target == "cuda" and re.search(
-        r"\)cu[A-Z]|\bCU(device|context|module)\b", stripped
-    )
-    if uses_driver and "cuda.h" not in included:
+def _with_needed_header(file: _File, code: str) -> str:
+    """nvcc includes its runtime's header unasked, and that header lacks the driver's API."""
+    renamed = file.direction.headers
+    included = {renamed.get(header, header) for header, _, _ in file.headers}
+    if file.direction.target == "hip":
+        is_missing = file.path.suffix == ".cu" and "hip/hip_runtime.h" not in included
+        return tokens.with_first_line(code, "#include <hip/hip_runtime.h>") if is_missing else code
+    if (
+        re.search(r"\(cudaError_t\)cu[A-Z]|CU(device|context|module)\b", code)
+        and "cuda.h" not in included
+    ):
         return tokens.with_first_line(code, "#include <cuda.h>")
     return code
 
@@ -168,19 +172,19 @@ def _warnings(file: _File) -> Iterator[Problem]:
 def translate(inputs: list[Input], target: str) -> Translation:
     direction, translation = names.directions()[target], Translation()
     texts = {each: Text.read(each.path) for each in inputs if each.is_source}
-    own: set[str] = set()
-    files = {each: _File(each.path, text.code, direction, own) for each, text in texts.items()}
-    own |= names.own_names([file.bare for file in files.values()])
+    files = {each: _File(each.path, text.code, direction) for each, text in texts.items()}
+    words = {word for file in files.values() for word in file.words}
+    wanted = set(filter(names.API_NAMES[direction.source].fullmatch, words))
+    wanted -= names.own_names([file.bare for file in files.values()], wanted)
+    wanted |= words & {*direction.names, *direction.calls}
     own_files = {each.path.name for each in inputs}
-    included = {
-        Path(header).name for f in files.values() for header, *_ in tokens.includes(f.code, f.bare)
-    }
+    included = {Path(header).name for file in files.values() for header, *_ in file.headers}
     for each in inputs:
         if each not in files:
             translation.add(each.place, each.path.read_bytes(), each.path)
             continue
         file, place = files[each], each.place
-        code = _with_needed_header(file.translated(own_files), place.suffix, target)
+        code = _with_needed_header(file, file.translated(wanted, own_files))
         if target == "cuda" and place.suffix == ".hip" and place.name not in included:
             place = place.with_suffix(".cu")
         translation.add(place, texts[each].encode(code), each.path)

@@ -80,13 +80,14 @@ def _support(name: str, statuses: dict[str, str]) -> list[str]:
 def page(inputs: list[Input]) -> str:
     codes = {each.path: Text.read(each.path).code for each in inputs if each.is_source}
     stripped = {path: tokens.bare(code) for path, code in codes.items()}
-    own = names.own_names(list(stripped.values()))
+    wanted = {word for text in stripped.values() for word in tokens.words(text) if is_api(word)}
+    wanted -= names.own_names(list(stripped.values()), wanted)
     counts: dict[str, int] = defaultdict(int)
     first: dict[str, str] = {}
     for path, text in stripped.items():
         found = [(n, m.start()) for n, f in _FEATURES.items() for m in re.finditer(f.pattern, text)]
-        for each in tokens.NAME.finditer(tokens.INCLUDE.sub(lambda line: " " * len(line[0]), text)):
-            found += [(each[0], each.start())] * (is_api(each[0]) and each[0] not in own)
+        text = tokens.INCLUDE.sub(lambda line: " " * len(line[0]), text)
+        found += [(each[0], each.start()) for each in tokens.uses(text, wanted, 0, len(text))]
         for name, offset in found:
             counts[name] += 1
             if name not in first:

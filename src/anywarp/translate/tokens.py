@@ -6,20 +6,23 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+# Patterns that scan whole files begin with a plain character, which `re` finds fastest.
 _INERT = re.compile(
     r"""//(?:\\\r?\n|[^\r\n])*
       | /\*.*?(?:\*/|\Z)
       | R"([^\s()\\]{0,16})\(.*?\)\1"
       | "(?:\\\r\n|\\.|[^"\\\n])*"
-      | (?<=[0-9a-fA-F])(?<!u8)(?<!case)'(?=[0-9a-fA-F])
+      | '(?<=[0-9a-fA-F]')(?<!u8')(?<!case')(?=[0-9a-fA-F])
       | '(?:\\.|[^'\\\n])+'""",
     re.S | re.X,
 )
 _NOT_LINE_END = re.compile(r"[^\r\n]")
+_SEPARATORS = {code: " " for code in range(128) if not re.match(r"[\w$]", chr(code))}
+_OPENING = re.compile(r"(?:\s+|//(?:\\\r?\n|[^\r\n])*|/\*.*?\*/)*", re.S)
 _BRACKETS = re.compile(r"[()\[\]{},]")
 _TEMPLATE_CALL = re.compile(r"\w\s*(<[\w\s:*,<>]*>)\s*[({]")
 NAME = re.compile(r"(?<![\w$\x80-\xff])[A-Za-z_][\w$\x80-\xff]*")
-INCLUDE = re.compile(r"^[ \t]*#[ \t]*include[ \t]*[<\"]([^\n\">]*)[>\"]", re.M)
+INCLUDE = re.compile(r"#[ \t]*include[ \t]*[<\"]([^\n\">]*)[>\"]")
 DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)(?:\\\r?\n|[^\n])*\n?", re.M)
 
 
@@ -50,6 +53,18 @@ def _blank(found: re.Match[str]) -> str:
 def bare(code: str) -> str:
     """The code at the same offsets, with comments blank and literals empty."""
     return _INERT.sub(_blank, code)
+
+
+def words(stripped: str) -> set[str]:
+    """Its names and numbers."""
+    return set(stripped.translate(_SEPARATORS).split())
+
+
+def uses(stripped: str, wanted: set[str], start: int, end: int) -> Iterator[re.Match[str]]:
+    stems = "|".join(sorted({name[:3] for name in wanted})) or "(?!)"
+    for found in re.compile(rf"(?:{stems})[\w$\x80-\xff]*").finditer(stripped, start, end):
+        if found[0] in wanted and NAME.match(stripped, found.start()):
+            yield found
 
 
 def includes(code: str, stripped: str) -> Iterator[tuple[str, int, int]]:
@@ -90,10 +105,14 @@ def argument_bounds(stripped: str, opening: int) -> list[int] | None:
     return None
 
 
+def start_of_code(code: str) -> int:
+    opening = _OPENING.match(code)
+    return opening.end() if opening else 0
+
+
 def with_first_line(code: str, line: str) -> str:
     """Adds a line below the comments that open a file."""
-    stripped = bare(code)
-    start = len(stripped) - len(stripped.lstrip())
+    start = start_of_code(code)
     above = code.rfind("\n", 0, start) + 1
     ending = line_end(code)
     if code[above:start].strip():

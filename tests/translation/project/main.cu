@@ -35,6 +35,7 @@ __global__ void vectors(float* out) {
   float3 packed[2] = {make_float3(t, 1, 2) * 2, {3, 4, 5}};
   float4 v = make_float4(t, 2, 3, 4) + float4{1, t};
   bump(v.z);
+  v.w = halved(v.w);
   out[threadIdx.x] = ((float*)packed)[3] + packed[0].x + v.x + v.y * v.z - v.w + length(t) + length(3);
 }
 

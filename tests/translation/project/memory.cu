@@ -31,6 +31,8 @@ __device__ float fromNeighbour(float value) {
   return passed[(THREAD + 1) % kThreads];
 }
 
+__device__ float halved(float x) { return x / 2; }
+
 struct View {
   float* data;
   __device__ float& at(int i) const { return data[i]; }

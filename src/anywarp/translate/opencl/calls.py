@@ -92,9 +92,7 @@ class Calls(Expressions):
         if function.is_system and (text := self._built_in(node, function, receiver, arguments)):
             return text
         if function.body is None:
-            raise Refusal(
-                f"a call of {function.name}, whose definition is not in this file or its headers"
-            )
+            raise Refusal(f"a call of {function.name}, whose definition was not found")
         if function.type.is_function_variadic():
             raise Refusal(f"{function.name}, which takes a varying number of arguments")
         texts = [self.passed(a, p.type) for a, p in zip(arguments, function.arguments, strict=True)]

@@ -151,9 +151,7 @@ class Expressions(ABC):
         pieces, done, source = [], node.start, node.source
         for part, text in parts:
             if part.source is not source or not done <= part.start <= part.end <= node.end:
-                raise Refusal(
-                    "code that an #include or a recursive macro supplies inside a function"
-                )
+                raise Refusal("an #include or a recursive macro inside a statement")
             pieces += [source.marked(done, part.start), text]
             done = part.end
         return "".join([*pieces, source.marked(done, node.end)])
@@ -239,6 +237,8 @@ class Expressions(ABC):
         inner = node.children[0]
         if inner.type.kind in REALS and (name := scalar(node.type)) and node.type.kind not in REALS:
             return self._saturated(inner, self.emit(inner), name)
+        if node.type.kind == Of.INT and (index := self._signed_index(inner)):
+            return index
         if inner.type.is_volatile_qualified() and self.spaces.place(inner)[:1] == (LOCAL,):
             raise Refusal("volatile shared memory, which relies on a warp's lock-step")
         if node.type.kind == inner.type.kind == Of.RECORD and node.core is node:
@@ -333,6 +333,36 @@ class Expressions(ABC):
                 axis = (self._index_query(thread) or "").removeprefix("get_local_id")
                 if found == {f"get_group_id{axis}", f"get_local_size{axis}"}:
                     return f"(uint)get_global_id{axis}"
+        return None
+
+    def _signed_index(self, node: Node) -> str | None:
+        """A thread's index on its way into an int, computed as one.
+
+        CPU drivers can then tell that it does not wrap, and load vectors instead of gathering."""
+        if query := self._index_query(node):
+            return f"(int){query}"
+        if node.kind != Kind.BINARY_OPERATOR or node.operator != "+" or scalar(node.type) != "uint":
+            return None
+
+        def term(each: Node) -> str | None:
+            is_int = each.written.type.kind == Of.INT
+            return grouped(self.emit(each.written)) if is_int else self._signed_index(each.written)
+
+        for product, thread in (node.operands, reversed(node.operands)):
+            if product.kind != Kind.BINARY_OPERATOR or product.operator != "*":
+                continue
+            factors = [self._index_query(f) or f.value for f in product.operands]
+            has_block = any(str(each).startswith("get_group_id") for each in factors)
+            has_size = any(
+                str(each).startswith("get_local_size") or each in range(1025) for each in factors
+            )
+            texts = (
+                [term(each) for each in (*product.operands, thread)]
+                if has_block and has_size
+                else [None]
+            )
+            if all(texts):
+                return "{} * {} + {}".format(*texts)
         return None
 
     def _subscript(self, node: Node) -> str:

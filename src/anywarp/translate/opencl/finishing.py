@@ -112,9 +112,21 @@ def _verify(lines: list[str], program: Program, sources: list[Source]) -> None:
         lines[line - 1] = marker(reason) + lines[line - 1]
 
 
+def _origins(program: Program) -> Iterator[Source]:
+    return (each.source for each in program.translated if not each.source.is_system)
+
+
 def finish(program: Program, parsed: Parsed) -> str:
     opening, code = program.sections()
     sources = list(parsed.sources.values())
+    # These may well be a licence.
+    notices = (
+        source.code[: tokens.start_of_code(source.code)].strip() for source in _origins(program)
+    )
+    opening = (
+        "".join(f"{each}\n\n" for each in dict.fromkeys(notices) if each and each not in code)
+        + opening
+    )
     lines = (opening + _with_macros(code, parsed, sources)).split("\n")
     if not program.problems:
         _verify(lines, program, sources)

@@ -108,6 +108,10 @@ class _Walk:
             return self._function in self._varying
         varies = [self.visit(child, is_partial) for child in node.children]
         if kind == Kind.VAR_DECL:
+            if node.initializer and (is_reference(node.type) or node.initializer.written.is_array):
+                # What is written through it goes unseen.
+                self._assign(node.initializer.written, True, replaces=False)
+                varies.append(_variable_in(node.initializer.written) is not None)
             self._set(node, any(varies), replaces=True)
         elif kind in (Kind.RETURN_STMT, Kind.GOTO_STMT):
             self.result_varies |= any(varies) or is_partial or self._some_left_loop
@@ -193,6 +197,8 @@ class _Walk:
                 and not parameter.type.get_pointee().is_const_qualified()
             ):
                 self._assign(argument, True, replaces=False)
+            elif argument.written.is_array:
+                self._assign(argument.written, True, replaces=False)
         if receiver and not function.cursor.is_const_method():
             self._assign(receiver, True, replaces=False)
         return result

@@ -59,7 +59,8 @@ def _command(unit: Unit) -> list[str]:
     source = options.Source(unit.path, unit.language)
     chosen = options.Options(standard=unit.standard, preprocessor=list(unit.flags), clang_only=True)
     build = commands.device_pass if unit.language.has_device_code else commands.host_pass
-    return [*build(source, chosen), "-w", "-fno-color-diagnostics"]
+    as_nvcc = ["-D__NVCC__"] * unit.language.has_device_code
+    return [*build(source, chosen), *as_nvcc, "-w", "-fno-color-diagnostics"]
 
 
 def _parse(unit: Unit, flags: int, sources: list[Source]) -> TranslationUnit:

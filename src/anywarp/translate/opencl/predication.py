@@ -11,6 +11,7 @@ from functools import cache
 from itertools import count, groupby
 
 from clang.cindex import CursorKind as Kind
+from clang.cindex import TypeKind as Of
 
 from anywarp.translate.opencl import builtins
 from anywarp.translate.opencl.expressions import grouped
@@ -18,6 +19,7 @@ from anywarp.translate.opencl.lockstep import MEETINGS, loop_parts
 from anywarp.translate.opencl.nodes import ARRAYS, Node, Refusal
 from anywarp.translate.opencl.sources import plain
 from anywarp.translate.opencl.statements import Statements
+from anywarp.translate.opencl.typenames import native_vector
 
 _LOOPS = (Kind.FOR_STMT, Kind.WHILE_STMT, Kind.DO_STMT)
 _ACTIVE, _RETURNED = "ocl_active", "ocl_returned"
@@ -191,7 +193,10 @@ class Predicated(Statements):
                         if plain(value)[0] == "{"
                         else value
                     )
-                    pieces.append(f"{kind}; if ({_ACTIVE}) {name} = {value};")
+                    is_struct = variable.type.kind == Of.RECORD and not native_vector(variable.type)
+                    pieces.append(
+                        f"{kind} = {'{0}' if is_struct else 0}; if ({_ACTIVE}) {name} = {value};"
+                    )
                     continue
                 if any(
                     each.kind == Kind.DECL_REF_EXPR and each.value is None

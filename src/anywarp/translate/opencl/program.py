@@ -69,8 +69,8 @@ class Kernel:
 class Program:
     tree: Tree
     field_spaces: dict[Node, Spaces]
+    lockstep: Checker
     names: naming.Names = field(default_factory=naming.Names)
-    lockstep: Checker = field(default_factory=Checker)
     helpers: dict[str, None] = field(default_factory=dict)
     constants: dict[str, str] = field(default_factory=dict)
     kernels: list[Kernel] = field(default_factory=list)
@@ -95,7 +95,6 @@ class Program:
 
     def add_kernel(self, function: Node) -> None:
         self._caller = function
-        self.lockstep.follow(function, frozenset(), is_partial=False)
         given = ((), *((GLOBAL,) * parameter_depth(each) for each in function.arguments))
         name, needs = self.function(self.inference.of(function, given))
         self.kernels.append(Kernel(function, name, host_supplied(needs)))
@@ -198,9 +197,12 @@ def pattern_of(function: Node) -> Node:
 
 def translate(kernels: list[Node]) -> Program:
     """Starts again whenever a member of a struct turns out to point into another address space."""
+    lockstep = Checker()
+    for kernel in kernels:
+        lockstep.follow(kernel, frozenset(), is_partial=False)
     field_spaces: dict[Node, Spaces] = {}
     while True:
-        known, program = len(field_spaces), Program(kernels[0].tree, field_spaces)
+        known, program = len(field_spaces), Program(kernels[0].tree, field_spaces, lockstep)
         for kernel in kernels:
             program.add_kernel(kernel)
         if len(field_spaces) == known:

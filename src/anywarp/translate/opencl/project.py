@@ -44,7 +44,7 @@ class _Project:
         is_taken = wish in self.result.outputs or (wish != place and wish in self.places.values())
         return place.with_name(place.name + suffix) if is_taken else wish
 
-    def add_unit(self, parsed: parsing.Parsed) -> None:
+    def add_unit(self, parsed: parsing.Parsed, every: list[parsing.Parsed]) -> None:
         path = parsed.unit.path
         for source in parsed.users:
             self.sources[source.path].append(source)
@@ -57,14 +57,18 @@ class _Project:
                 )
         if parsed.problems or not parsed.unit.language.has_device_code:
             return
-        launchers, kernels = stubs.Stubs(parsed.declarations), stubs.kernels_in(parsed.declarations)
-        self.removals += launchers.removals()
-        if kernels:
+        self.removals += stubs.Stubs(parsed.declarations).removals()
+        if kernels := stubs.kernels_in(parsed.declarations):
+            own = {source.path for source in parsed.users}
+            if (linked := _linked(parsed, every)) is not parsed and not linked.problems:
+                kernels = [k for k in stubs.kernels_in(linked.declarations) if k.source.path in own]
+                parsed = linked
+            launchers = stubs.Stubs(parsed.declarations)
             device, place = program.translate(kernels), self.free_place(path, ".cl")
             self.tables[path] = launchers.table(device, place)
             self.result.add(place, finishing.finish(device, parsed).encode(BYTES))
             self.result.problems += device.problems
-            self.translated.update(map(stubs.identity, device.translated))
+            self.translated.update(filter(None, map(stubs.identity, device.translated)))
 
     def _removal_edits(self, source: Source) -> list[Edit]:
         own = (each for each in self.removals if each.source is source)
@@ -127,6 +131,21 @@ class _Project:
             self.result.outputs[place] = Output(b"\n".join(lines), output.origin)
 
 
+def _linked(parsed: parsing.Parsed, every: list[parsing.Parsed]) -> parsing.Parsed:
+    """The file read again behind those that define its device functions, as `-rdc` allows."""
+    parts = [parsed]
+    for part in parts:
+        wanted = stubs.device_functions(part.declarations, defined=False)
+        parts += [
+            other
+            for other in (every if wanted else ())
+            if all(other is not known for known in parts)
+            and wanted & stubs.device_functions(other.declarations, defined=True)
+        ]
+    flags = (*parsed.unit.flags, *(f"-include{other.unit.path}" for other in parts[1:]))
+    return parsing.parse(replace(parsed.unit, flags=flags)) if parts[1:] else parsed
+
+
 def _is_built(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4) == b"\x7fELF"
@@ -143,7 +162,7 @@ def translate(inputs: list[Input], database: Path | None, flags: list[str]) -> T
     root = placed[0].path.parents[len(placed[0].place.parts) - 1]
     project = _Project({each.path: each.place for each in placed})
     for parsed in every:
-        project.add_unit(parsed)
+        project.add_unit(parsed, every)
     project.host_problems += project.mains[1:]
     result, compiled = project.result, {parsed.unit.path: parsed.unit for parsed in every}
     host_files, shared = [], [*result.outputs, Path(host.SUPPORT)]

@@ -23,12 +23,18 @@ _AS_IN_C = (
     *(Kind.BREAK_STMT, Kind.CONTINUE_STMT, Kind.NULL_STMT, Kind.UNEXPOSED_STMT),
 )
 _LABELLED = (Kind.CASE_STMT, Kind.DEFAULT_STMT, Kind.LABEL_STMT)
-_BOUNDS = re.compile(r"(\s*\[[\d\s()+*/-]+\])+")
+_BOUNDS = re.compile(r"(\s*\[[\w\s()+*/-]+\])+")
 
 
 def _squeezed(text: str) -> str:
     text = re.sub(r"unsigned (int\b)?", "uint ", re.sub(r"unsigned (?=char|short|long)", "u", text))
     return "".join(plain(text).split())
+
+
+def _is_constant_in_c(node: Node) -> bool:
+    if node.kind == Kind.DECL_REF_EXPR and node.target and node.name:
+        return node.type.kind == Of.INT and not node.target.is_local
+    return node.kind not in (Kind.CALL_EXPR, Kind.CXX_UNARY_EXPR)
 
 
 class Statements(Calls):
@@ -75,6 +81,11 @@ class Statements(Calls):
             )
             label = self.emit(value) if is_plain else self.constant(value)
             return self.splice(node, [(value, label), (parts[-1], self.statement(parts[-1], node))])
+        if node.kind == Kind.COMPOUND_STMT and any(
+            each.source is not node.source for each in parts
+        ):
+            lines = "".join(f"  {self.statement(each, node)};\n" for each in parts)
+            return f"{{\n{lines}}}"  # Some come from an #include, so no one text has the layout.
         return self.splice(node, ((each, self.statement(each, node)) for each in parts))
 
     def _constant_choice(self, node: Node) -> str:
@@ -196,12 +207,23 @@ class Statements(Calls):
         return head, self.initial(value)
 
     def _with_written_bounds(self, variable: Node, head: str) -> str:
-        """Keeps the macros in them."""
+        """Keeps the macros and the named numbers in them, where C can read those as constants."""
         start = variable.cursor.location.offset + len(variable.name)
         written, printed = (
-            _BOUNDS.match(variable.source.code, start),
+            _BOUNDS.match(variable.source.bare, start),
             re.search(r"(\[\d+\])+$", head),
         )
-        if written and printed and written[0].count("[") == printed[0].count("["):
-            return head[: printed.start()] + variable.source.marked(*written.span())
-        return head
+        if not written or not printed or written[0].count("[") != printed[0].count("["):
+            return head
+        pieces = []
+        bounds = (each for each in variable.operands if start < each.start < written.end())
+        for bound in sorted(bounds, key=lambda each: each.start):
+            if not all(map(_is_constant_in_c, bound.walk())):
+                return head
+            pieces += [variable.source.marked(start, bound.start), self.emit(bound)]
+            start = bound.end
+        if len(pieces) != 2 * printed[0].count("["):
+            return head
+        return "".join(
+            [head[: printed.start()], *pieces, variable.source.marked(start, written.end())]
+        )

@@ -27,8 +27,8 @@ _TEMPLATE_PARAMETERS = (
     *(Kind.TEMPLATE_TYPE_PARAMETER, Kind.TEMPLATE_NON_TYPE_PARAMETER),
     Kind.TEMPLATE_TEMPLATE_PARAMETER,
 )
-# A function's file, its place there as the user wrote it, and its name.
-Identity = tuple[Path, int, str]
+# A function's file, and where its body ends there as the user wrote it.
+Identity = tuple[Path, int]
 
 
 def functions_in(declarations: list[Node]) -> Iterator[Node]:
@@ -66,13 +66,19 @@ def kernels_in(declarations: list[Node]) -> list[Node]:
     return sorted(dict.fromkeys(kernels), key=lambda each: (each.source.number, each.start))
 
 
-def identity(function: Node) -> Identity:
-    body = function.body or function
-    return (
-        function.source.path,
-        function.source.original_offset(body.end),
-        function.name.partition("<")[0],
-    )
+def device_functions(declarations: list[Node], defined: bool) -> set[str]:
+    """Names that are the same in every file, for those that a file defines or only declares."""
+    return {
+        each.cursor.get_usr()
+        for each in functions_in(declarations)
+        if each.has(Kind.CUDADEVICE_ATTR) and (each.cursor.get_definition() is not None) == defined
+    }
+
+
+def identity(function: Node) -> Identity | None:
+    """None for a mere declaration."""
+    source, body = function.source, function.body
+    return (source.path, source.original_offset(body.end)) if body else None
 
 
 def _template_parameters(pattern: Node) -> list[Node]:
@@ -100,7 +106,7 @@ def _directives(code: str) -> str:
 class Removal:
     """Device code in a host's file. What no kernel reaches stays there, switched off."""
 
-    function: Identity
+    function: Identity | None
     source: Source
     start: int
     end: int
@@ -109,7 +115,7 @@ class Removal:
     def edit(self, is_translated: bool) -> Edit:
         code = self.source.code[self.start : self.end]
         kept = _directives(code)
-        if not is_translated and not (kept and "#if" in kept):
+        if self.function and not is_translated and not (kept and "#if" in kept):
             kept += f"\n#if 0  // No kernel uses this, so it was not translated.\n{code}\n#endif\n"
         return Edit(self.start, self.end, self.replacement + kept)
 
@@ -145,6 +151,8 @@ class Stubs:
                 before = tokens.text_before(source.bare, each.start)
                 is_extern = re.search(r'extern\s*" "$', before)
                 start = source.bare.rindex("extern", 0, each.start) if is_extern else each.start
+                line = source.code.rfind("\n", 0, start) + 1
+                start = start if source.code[line:start].strip() else line
                 if comment := source.comments_above(start):
                     start = source.code.rindex(comment, 0, start)
                 rest = re.compile(r"(\s*=\s*(default|delete))?[ \t]*;?([ \t]*\r?\n){0,2}").match(
@@ -152,7 +160,7 @@ class Stubs:
                 )
                 end = rest.end() if rest else each.end
                 yield Removal(
-                    identity(each.target or each),
+                    identity(each),
                     source,
                     start,
                     end,

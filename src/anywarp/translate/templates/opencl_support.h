@@ -93,13 +93,13 @@ int clFinish(Handle);
   inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }            \
   inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 OCL_VECTORS(char, signed char)
-OCL_VECTORS(uchar, unsigned char) OCL_VECTORS(short, short) OCL_VECTORS(ushort, unsigned short)
-    OCL_VECTORS(int, int) OCL_VECTORS(uint, unsigned) OCL_VECTORS(long, long)
-        OCL_VECTORS(ulong, unsigned long) OCL_VECTORS(longlong, long long)
-            OCL_VECTORS(ulonglong, unsigned long long) OCL_VECTORS(float, float)
-                OCL_VECTORS(double, double)
+OCL_VECTORS(uchar, unsigned char)
+OCL_VECTORS(short, short) OCL_VECTORS(ushort, unsigned short) OCL_VECTORS(int, int)
+    OCL_VECTORS(uint, unsigned) OCL_VECTORS(long, long) OCL_VECTORS(ulong, unsigned long)
+        OCL_VECTORS(longlong, long long) OCL_VECTORS(ulonglong, unsigned long long)
+            OCL_VECTORS(float, float) OCL_VECTORS(double, double)
 
-                    struct dim3 {
+                struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
   constexpr dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
@@ -113,8 +113,8 @@ OCL_VECTORS(uchar, unsigned char) OCL_VECTORS(short, short) OCL_VECTORS(ushort, 
   OCL_MIN_MAX(A, A, A) OCL_MIN_MAX(B, B, B) OCL_MIN_MAX(B, A, B) OCL_MIN_MAX(B, B, A)
 #ifdef OCL_KERNEL_FILE
 OCL_PAIR(int, unsigned)
-OCL_PAIR(long, unsigned long) OCL_PAIR(long long, unsigned long long)
-    OCL_PAIR(float, double) inline float rsqrtf(float x) {
+OCL_PAIR(long, unsigned long)
+OCL_PAIR(long long, unsigned long long) OCL_PAIR(float, double) inline float rsqrtf(float x) {
   return 1 / sqrtf(x);
 }
 inline double rsqrt(double x) { return 1 / sqrt(x); }
@@ -901,6 +901,14 @@ template <class T>
 oclSymbol oclSymbolOf(T& variable) {
   return {(const void*)&variable, sizeof variable};
 }
+namespace ocl {
+template <class T>
+void* onDevice(T& variable) {
+  static_assert(!std::is_same<const T, const void* const>::value,
+                "give the variable, not its address");
+  return symbol(current, (const void*)&variable, sizeof variable);
+}
+}  // namespace ocl
 // @optional
 template <class T>
 oclError_t oclGetSymbolSize(size_t* bytes, T& variable) {
@@ -908,25 +916,21 @@ oclError_t oclGetSymbolSize(size_t* bytes, T& variable) {
 }
 template <class T>
 oclError_t oclGetSymbolAddress(void** address, T& variable) {
-  return *address = ocl::symbol(ocl::current, (const void*)&variable, sizeof variable), oclSuccess;
+  return *address = ocl::onDevice(variable), oclSuccess;
 }
 template <class T>
 oclError_t oclMemcpyToSymbolAsync(T& variable, const void* from, size_t bytes, size_t offset = 0,
                                   oclMemcpyKind kind = oclMemcpyHostToDevice,
                                   oclStream_t stream = 0) {
   if (offset + bytes > sizeof variable) return ocl::fail(oclErrorInvalidValue);
-  return oclMemcpyAsync(
-      (char*)ocl::symbol(ocl::current, (const void*)&variable, sizeof variable) + offset, from,
-      bytes, kind, stream);
+  return oclMemcpyAsync((char*)ocl::onDevice(variable) + offset, from, bytes, kind, stream);
 }
 template <class T>
 oclError_t oclMemcpyFromSymbolAsync(void* to, T& variable, size_t bytes, size_t offset = 0,
                                     oclMemcpyKind kind = oclMemcpyDeviceToHost,
                                     oclStream_t stream = 0) {
   if (offset + bytes > sizeof variable) return ocl::fail(oclErrorInvalidValue);
-  return oclMemcpyAsync(
-      to, (char*)ocl::symbol(ocl::current, (const void*)&variable, sizeof variable) + offset, bytes,
-      kind, stream);
+  return oclMemcpyAsync(to, (char*)ocl::onDevice(variable) + offset, bytes, kind, stream);
 }
 template <class T>
 oclError_t oclMemcpyToSymbol(T& variable, const void* from, size_t bytes, size_t offset = 0,

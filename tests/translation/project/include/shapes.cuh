@@ -45,5 +45,7 @@ EVERYWHERE float4 operator+(const float4& a, const float4& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z, a.w - b.w};
 }
 
+__device__ float halved(float x);
+
 void show(const char* name, const float* onDevice);
 void runMemoryKernels(float* out);
