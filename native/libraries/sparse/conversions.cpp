@@ -145,6 +145,7 @@ cusparseStatus_t cusparseDenseToSparse_convert(ANYWARP_TO_SPARSE, void*) {
     });                                                                                      \
   }
 ANYWARP_SPARSE_LETTERS(ANYWARP_DEFINE)
+#undef ANYWARP_DEFINE
 
 cusparseStatus_t cusparseScatter(cusparseHandle_t handle, cusparseConstSpVecDescr_t x,
                                  cusparseDnVecDescr_t y) {

@@ -154,3 +154,4 @@ cusparseStatus_t cusparseXcsrilu02_zeroPivot(cusparseHandle_t handle, csrilu02In
     return perform(__func__, handle, [&](Call& call) { ANYWARP_ILU_STEP(Step::Solve, type); });   \
   }
 ANYWARP_SPARSE_LETTERS(ANYWARP_DEFINE)
+#undef ANYWARP_DEFINE
