@@ -30,9 +30,18 @@ function(configure_library target)
                                              POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
+# For host code that only checks arguments and hands the work on, and so should be quick to build.
+function(configure_glue target)
+  target_compile_options(${target} PRIVATE -O1)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+# Its header gives cuBLAS's names other meanings.
+set_source_files_properties(${libraries}/blas/legacy.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 file(GLOB sources CONFIGURE_DEPENDS ${libraries}/base/*.cpp)
 add_library(library_base STATIC ${sources})
 configure_library(library_base)
+target_compile_options(library_base PRIVATE -O1)
 
 file(GLOB listings CONFIGURE_DEPENDS ${libraries}/*/names.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${listings})
@@ -58,6 +67,9 @@ foreach(listing ${listings})
   endforeach()
   add_library(${target} SHARED ${sources})
   configure_library(${target})
+  if(EXISTS ${folder}/routines.table)
+    configure_glue(${target})
+  endif()
   target_link_libraries(${target} PRIVATE library_base anywarp Threads::Threads ${CMAKE_DL_LIBS})
   # Queued work may outlive a dlclose.
   target_link_options(${target} PRIVATE LINKER:--version-script=${native}/runtime/exports.map
