@@ -37,6 +37,9 @@ def translate(tmp_path):
         ),
         (b"\xef\xbb\xbf#  include <cuda_fp16.h>", b"\xef\xbb\xbf#  include <hip/hip_fp16.h>"),
         ("cudaFree é".encode("utf-16"), "hipFree é".encode("utf-16")),
+        (b"cublasSgemm(h, CUBLAS_OP_N)", b"hipblasSgemm(h, HIPBLAS_OP_N)"),
+        (b"#include <cufft.h>\ncufftExecC2C", b"#include <hipfft/hipfft.h>\nhipfftExecC2C"),
+        (b"curand_uniform(curandState*)", b"hiprand_uniform(hiprandState*)"),
         (b"my_cudaFree(cuCaddf(a, b))", b"my_cudaFree(hipCaddf(a, b))"),
         (
             b"#define GO(T) n::k<T, 2><<<1, 2>>>(cudaSuccess)",
