@@ -44,6 +44,9 @@ __global__ void corners(float* out, float huge) {
   long long wide = 1LL << local;
   unsigned gone = 0xffffu << local, sign = -7 >> local;
   int clamped = huge * (local - 1);
+  int grown = local;
+  grown += huge * (local % 2);
+  clamped = clamped < 0 ? grown : clamped - (grown < 0);
   float sqrt = sqrtf(local * local);
   switch (local % 3) {
     case kThreads / 48:

@@ -383,6 +383,12 @@ class Expressions(ABC):
         (left, right), operator = node.operands, node.operator
         if operator == "+" and (index := self._global_index(node)):
             return index
+        integer = left.type.kind not in (*REALS, Of.BOOL) and scalar(left.type)
+        if node.kind != Kind.BINARY_OPERATOR and integer and right.type.kind in REALS:
+            if has_effects(left):
+                raise Refusal(f"{operator} of a real number, on an integer with side effects")
+            value = f"{self.emit(left)} {operator[:-1]} {grouped(self.emit(right))}"
+            return f"{self.emit(left)} = {self._saturated(node, value, integer)}"
         if operator in (".*", "->*"):
             raise Refusal("a pointer to a member")
         if operator[:2] in ("<<", ">>") and not self._is_small_count(right, left.type):
