@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import resource
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,22 +19,28 @@ from bench.race import Method, race
 from bench.report import Table
 from bench.suite import FOLDER, SIZES
 
-_COPIES = 40
+_COPIES = 200
 # Its warps return early and then shuffle, which OpenCL C 1.2 cannot express.
 _KERNELS = [name for name in SIZES if name != "softmax"]
+
+
+def _childrens_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def _report_renaming(scratch: Path) -> None:
     """Times the whole command, start-up and writing included."""
     texts = [path.read_text() for path in sorted(FOLDER.parent.glob("tests/conformance/core/*.cu"))]
     (scratch / "cuda").mkdir()
-    for number, text in enumerate(texts * _COPIES):
-        (scratch / "cuda" / f"{number}.cu").write_text(text)
+    for number in range(_COPIES):
+        (scratch / "cuda" / f"{number}.cu").write_text("".join(texts))
     command = [sys.executable, "-m", "anywarp", "translate", "--to", "hip"]
-    start = time.monotonic()
+    start = _childrens_seconds()
     build.output_of([*command, scratch / "cuda", "-o", scratch / "hip"])
     lines = _COPIES * sum(text.count("\n") for text in texts)
-    print(f"CUDA to HIP: {lines} lines, at {lines / (time.monotonic() - start):.0f} a second\n")
+    rate = lines / (_childrens_seconds() - start)
+    print(f"CUDA to HIP: {lines} lines in {_COPIES} files, at {rate:.0f} a CPU-second\n")
 
 
 def _translated(kernels: Sequence[str], loader: Path, folder: Path) -> Path:
