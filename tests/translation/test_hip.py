@@ -147,7 +147,8 @@ def test_headers_let_a_cuda_compiler_build_other_names(tmp_path, capsys, languag
         code = code.replace("hip/hip_", "hip_").replace("hip", "gpu").replace("HIP", "GPU")
     # Behind a macro, the include does not make anywarp choose HIP.
     header = code.partition("#include ")[2].partition("\n")[0]
-    (tmp_path / "a.cu").write_text(code.replace(header, "RUNTIME"))
+    library = "hipblas/hipblas.h" if language == "hip" else "gpublas.h"
+    (tmp_path / "a.cu").write_text(code.replace(header, f"RUNTIME\n#include <{library}>"))
     flags = [*header_flags(tmp_path / "tree", capsys, language, "cuda"), f"-DRUNTIME={header}"]
     printed = succeeded(run_file(tmp_path / "a.cu", "cpu", *flags))
     assert printed == original.with_suffix(".out").read_text()

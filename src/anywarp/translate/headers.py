@@ -84,14 +84,14 @@ def _tree_of(direction: Direction) -> dict[str, str]:
     template = (_TEMPLATES / f"{folder.replace('-', '_')}.h").read_text()
     template = template.replace("@NAMES@\n", "".join(_definitions(direction)))
     files = {"port.h": template.replace("@LAUNCH@\n", _LAUNCH.format(name="hipLaunchKernelGGL"))}
+    # The vendor's headers have their own meanings for these.
+    hidden = [name for name in direction.calls if name.startswith("__")]
+    hidden += ["warpSize"] * (direction.target == "hip")
     for old, new in direction.headers.items():
         text = f'#include "{"../" * old.count("/")}port.h"\n'
-        if direction.target == "hip":
-            # HIP's own headers must see the width that the hardware has.
-            text += f'#pragma push_macro("warpSize")\n#undef warpSize\n#include <{new}>\n'
-            text += '#pragma pop_macro("warpSize")\n'
-        else:
-            text += f"#include <{new}>\n"
+        text += "".join(f'#pragma push_macro("{name}")\n#undef {name}\n' for name in hidden)
+        text += f"#include <{new}>\n"
+        text += "".join(f'#pragma pop_macro("{name}")\n' for name in hidden)
         if "cub/" in old:
             text += f"namespace {old.partition('/')[0]} = {new.partition('/')[0]};\n"
         # A file without device code has no use for HIP's device language, nor can C read it.
