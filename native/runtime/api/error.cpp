@@ -25,11 +25,6 @@ const char* lookUp(cudaError_t code, const char* ErrorRow::* column) {
 
 }  // namespace
 
-cudaError_t& lastError() {
-  thread_local cudaError_t code = cudaSuccess;
-  return code;
-}
-
 cudaError_t codeOfCurrentException() noexcept {
   try {
     throw;

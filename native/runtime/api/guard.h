@@ -11,7 +11,6 @@
 
 namespace anywarp {
 
-cudaError_t& lastError();
 cudaError_t codeOfCurrentException() noexcept;
 
 [[noreturn]] inline void failAbsent(const char* name) {

@@ -33,15 +33,23 @@ inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
   if (!condition) fail(code);
 }
 
+// What cudaGetLastError returns on this thread.
+inline cudaError_t& lastError() {
+  thread_local cudaError_t code = cudaSuccess;
+  return code;
+}
+
 // While one exists, this thread runs a program's callback, which may not use the device: it would
 // wait for the very stream that it holds up.
 struct InCallback {
   InCallback() { depth++; }
-  ~InCallback() { depth--; }
+  // A thread that waits for a stream may run its callbacks, whose errors are not that thread's.
+  ~InCallback() { depth--, lastError() = outside_; }
   static void forbid() { require(depth == 0, cudaErrorNotPermitted); }
 
  private:
   static inline thread_local int depth = 0;
+  const cudaError_t outside_ = lastError();
 };
 
 // What an output or input parameter points to.
