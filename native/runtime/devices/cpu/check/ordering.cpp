@@ -48,12 +48,13 @@ void LaunchOrder::signal(const void* address, uint64_t block, std::optional<Rele
       log.push_back(*release);
     } else {
       log.back().now = release->now, log.back().barrier = release->now + 1;
+      log.back().coversWrites |= release->coversWrites;
     }
   }
   slot(address) = clock_;
 }
 
-bool LaunchOrder::wasReleased(Stamp access, uint64_t clock) {
+bool LaunchOrder::wasReleased(Stamp access, bool wrote, uint64_t clock) {
   Epoch epoch = stamp::epoch(access);
   unsigned thread = stamp::thread(access);
   std::optional<uint64_t> block = blockOf(epoch);
@@ -63,8 +64,9 @@ bool LaunchOrder::wasReleased(Stamp access, uint64_t clock) {
   auto each = std::partition_point(log->second.begin(), log->second.end(),
                                    [&](const Release& release) { return release.now < epoch; });
   for (; each != log->second.end() && each->clock <= clock; ++each)
-    if (each->thread == thread || epoch < each->barrier ||
-        (each->thread / 32 == thread / 32 && epoch < each->warp))
+    if ((each->coversWrites || !wrote) &&
+        (each->thread == thread || epoch < each->barrier ||
+         (each->thread / 32 == thread / 32 && epoch < each->warp)))
       return true;
   return false;
 }
@@ -136,11 +138,15 @@ void BlockOrder::meet(unsigned warp, Lanes lanes, bool isWholeWarp) {
   forEachLane(lanes, [&](unsigned lane) { met[lane] = joined; });
 }
 
-void BlockOrder::signal(unsigned thread, const void* address, bool releases) {
-  if (!releases && !fenced_) return;
-  if (!std::exchange(threads_[thread].hasNews, false)) return launch.signal(address, block_, {});
+void BlockOrder::signal(unsigned thread, const void* address, bool releases, bool isPolledFor) {
+  // A read has its value by then, even without a fence. Selection in place relies on that.
+  bool coversWrites = releases || fenced_;
+  if (!coversWrites && !isPolledFor) return;
+  Thread& own = threads_[thread];
+  if (!std::exchange(own.hasNews, own.hasNews && !coversWrites))
+    return launch.signal(address, block_, {});
   launch.signal(address, block_,
-                {{thread, stamp::epoch(now), threads_[thread].lastMeeting, stamp::epoch(barrier)}});
+                {{thread, stamp::epoch(now), own.lastMeeting, stamp::epoch(barrier), coversWrites}});
   tick();
 }
 
@@ -150,7 +156,7 @@ void BlockOrder::observe(unsigned thread, const void* address) {
   mostAcquired_ = std::max(mostAcquired_, acquired);
 }
 
-bool BlockOrder::happensBefore(Stamp access, unsigned thread) {
+bool BlockOrder::happensBefore(Stamp access, bool wrote, unsigned thread) {
   if (access < settled) return true;
   if (isOwn(access)) {
     unsigned other = stamp::thread(access), warp = thread / 32;
@@ -161,7 +167,7 @@ bool BlockOrder::happensBefore(Stamp access, unsigned thread) {
   }
   if (!mostAcquired_) return false;
   uint64_t acquired = std::max(acquiredByAll_, threads_[thread].acquired);
-  return acquired && launch.wasReleased(access, acquired);
+  return acquired && launch.wasReleased(access, wrote, acquired);
 }
 
 }  // namespace anywarp::cpu::check

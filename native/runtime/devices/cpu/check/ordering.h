@@ -25,6 +25,7 @@ class LaunchOrder {
   struct Release {
     unsigned thread;
     Epoch now, warp, barrier;
+    bool coversWrites;
     uint64_t clock = 0;
   };
 
@@ -36,7 +37,7 @@ class LaunchOrder {
 
   void signal(const void* address, uint64_t block, std::optional<Release> release);
   uint64_t clockAt(const void* address) { return slot(address); }
-  bool wasReleased(Stamp access, uint64_t clock);
+  bool wasReleased(Stamp access, bool wrote, uint64_t clock);
 
   void arriveAtGridBarrier();
 
@@ -75,14 +76,14 @@ class BlockOrder {
   void noteAccess(unsigned thread) { threads_[thread].hasNews = true; }
   void fence() { fenced_ = true; }
   // These come before a write that may be a signal, and after a read of one.
-  void signal(unsigned thread, const void* address, bool releases);
+  void signal(unsigned thread, const void* address, bool releases, bool isPolledFor);
   void observe(unsigned thread, const void* address);
 
   bool isOwn(Stamp access) const {
     Epoch epoch = stamp::epoch(access);
     return epoch - first_ < end_ - first_ || (access >= started && isInEarlierRange(epoch));
   }
-  bool happensBefore(Stamp access, unsigned thread);
+  bool happensBefore(Stamp access, bool wrote, unsigned thread);
   bool hasAcquired() const { return mostAcquired_; }
 
   LaunchOrder& launch;

@@ -45,8 +45,9 @@ RaceFinder::Outcome RaceFinder::forEachCell(Region& region, size_t offset, size_
   return visit.outcome;
 }
 
-inline bool RaceFinder::isConcurrent(Stamp earlier, const Visit& visit) {
-  return earlier >= visit.floor && !order_.happensBefore(earlier, stamp::thread(visit.access));
+inline bool RaceFinder::isConcurrent(Stamp earlier, const Visit& visit, bool wrote) {
+  return earlier >= visit.floor &&
+         !order_.happensBefore(earlier, wrote, stamp::thread(visit.access));
 }
 
 // What it would mean if the two were concurrent.
@@ -63,7 +64,7 @@ inline RaceFinder::Verdict RaceFinder::judge(Stamp earlier, const Visit& visit) 
 inline void RaceFinder::compare(Stamp earlier, bool wrote, Visit& visit) {
   if (earlier < visit.floor) return;
   Verdict verdict = judge(earlier, visit);
-  if (verdict <= visit.outcome.verdict || !isConcurrent(earlier, visit)) return;
+  if (verdict <= visit.outcome.verdict || !isConcurrent(earlier, visit, wrote)) return;
   // Otherwise it is the access of a launch on another stream.
   if (order_.isOwn(earlier) || order_.launch.blockOf(stamp::epoch(earlier)))
     visit.outcome = {verdict, wrote, earlier, visit.outcome.uninitialized};

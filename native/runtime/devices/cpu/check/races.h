@@ -21,6 +21,7 @@ class RaceFinder {
 
   // In a kernel that `spins`, volatile shared memory may be how warps signal to each other.
   RaceFinder(BlockOrder& order, bool spins) : order_(order), spins_(spins) {}
+  bool spins() const { return spins_; }
 
   // Whether a read of one aligned word needs neither a report nor a record.
   bool isRoutine(const Region& region, size_t offset, Stamp access) const {
@@ -55,7 +56,7 @@ class RaceFinder {
 
   template <class Each>
   Outcome forEachCell(Region& region, size_t offset, size_t bytes, Stamp access, Each each);
-  bool isConcurrent(Stamp earlier, const Visit& visit);
+  bool isConcurrent(Stamp earlier, const Visit& visit, bool wrote = true);
   Verdict judge(Stamp earlier, const Visit& visit) const;
   void compare(Stamp earlier, bool wrote, Visit& visit);
   void compareWithPair(Stamp earlier, bool wrote, Visit& visit);

@@ -170,7 +170,8 @@ void Watch::track(const Access& access, Region& region) {
     bool overlaps = size_t(std::abs(access.value - (region.real + offset))) < access.bytes;
     outcome = races_.write(region, offset, access.bytes, stamp, overlaps ? nullptr : access.value);
     if (probe.strength != Strength::Plain)
-      order_.signal(access.thread, access.address, probe.releases);
+      order_.signal(access.thread, access.address, probe.releases,
+                    races_.spins() && region.kind != Region::Shared);
     if (probe.action != Action::Update) waits.wrote(access.thread, access.site);
   }
   if (outcome.verdict != RaceFinder::Ordered) reportRace(access, region, outcome);
