@@ -50,6 +50,10 @@ class Parameter:
         self.may_write = self.is_pointer and not self._target.is_const
         self.dtype = self._target.dtype
         self._leaves = leaves(self.dtype) if self.dtype is not None else ()
+        # The commonest case skips the checks that it cannot fail.
+        code = _FORMATS.get(self.dtype.str[1:]) if self.dtype is not None else None
+        self._plain_type = (float if code in "efd" else int) if code else None
+        self._pack_plain = struct.Struct(f"<{code or ''}").pack
         self._known_to_fit: set[np.dtype[Any]] = set()
 
     def __repr__(self) -> str:
@@ -86,6 +90,11 @@ class Parameter:
 
     def pack(self, value: object) -> bytes:
         """The bytes of a value that is not passed by pointer."""
+        if type(value) is self._plain_type:
+            try:
+                return self._pack_plain(value)
+            except (struct.error, OverflowError):
+                raise TypeError(f"{value} is out of its range") from None
         assert self.dtype is not None
         if self.dtype.fields is None and not isinstance(value, np.ndarray | np.void):
             return _pack_number(self.dtype.str, value)
