@@ -33,6 +33,8 @@ target_include_directories(anywarp PRIVATE ${native}/runtime ${native}/include $
                                            ${generated}/include)
 target_compile_options(anywarp PRIVATE -Wall -Wextra $<$<BOOL:${ANYWARP_WERROR}>:-Werror>)
 target_link_libraries(anywarp PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(anywarp PRIVATE <algorithm> <atomic> <deque> <functional> <map> <memory>
+                          <mutex> <optional> <set> <string> <variant> <vector>)
 # The pool's threads outlive any dlclose, so the library must stay loaded.
 target_link_options(anywarp PRIVATE LINKER:--version-script=${native}/runtime/exports.map
                                     LINKER:-z,nodelete LINKER:-z,defs)

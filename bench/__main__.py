@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from anywarp import messages
 from anywarp.cli import reporting_errors
+from anywarp.errors import AnywarpError
 from bench import build, fft, peers, python_launch, startup
 from bench.contender import Contender, fallback_of, start_anywarp
 from bench.race import Method, race
@@ -30,6 +31,19 @@ def _cpu_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Co
 def _gpu_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
     yield start_anywarp(executable, "nvidia")
     yield Contender("nvcc", [build.nvcc_contender(chosen.kernels, chosen.arch)], {})
+
+
+def _vulkan_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
+    yield start_anywarp(executable, "vulkan:nvidia")
+    yield Contender("nvcc", [build.nvcc_contender(chosen.kernels, chosen.arch)], {})
+
+
+def _opencl_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
+    peer = peers.PEERS.get(chosen.peers[0])
+    if peer is None or not peers.is_available(peer):
+        raise AnywarpError("the opencl mode needs the first of --peers")
+    yield start_anywarp(executable, "opencl", "anywarp", **peers.settings_for(peer))
+    yield peers.start(peer)
 
 
 def _scaling_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
@@ -53,6 +67,8 @@ class Mode:
 MODES = {
     "cpu": Mode(_cpu_contenders, Method("synchronous", 1, 0.3, 1.5), ("launch + sync",)),
     "gpu": Mode(_gpu_contenders, Method("events", 10, 1.5, 0.5), ("launch + sync", "launch")),
+    "vulkan": Mode(_vulkan_contenders, Method("events", 10, 1.5, 0.5), ("launch + sync", "launch")),
+    "opencl": Mode(_opencl_contenders, Method("synchronous", 1, 0.3, 1.5), ("launch + sync",)),
     "scaling": Mode(_scaling_contenders, Method("synchronous", 1, 0.1, 1.0), ()),
     "check": Mode(_check_contenders, Method("synchronous", 1, 0.1, 1.0), ()),
 }
@@ -86,7 +102,8 @@ def _compare(contenders: Sequence[Contender], chosen: argparse.Namespace) -> lis
             faults.append(f"{kernel} fell back: {reason}")
         return table.row(label, entries, notes, unit)
 
-    column = "tiny" if chosen.tiny else {"check": "cpu"}.get(chosen.mode, chosen.mode)
+    sized_as = {"check": "cpu", "opencl": "cpu", "vulkan": "gpu"}.get(chosen.mode, chosen.mode)
+    column = "tiny" if chosen.tiny else sized_as
     sizes = {name: getattr(SIZES[name], column) for name in chosen.kernels}
     table.means([row(name, name, size, mode.method, "ms") for name, size in sizes.items()])
     for label in mode.launch_costs if "launch" in chosen.only else ():

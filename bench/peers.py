@@ -5,7 +5,7 @@ from __future__ import annotations
 import fcntl
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,9 +35,11 @@ def _pip(prefix: Path) -> list[str | Path]:
     return [sys.executable, "-m", "pip", "install", "--quiet", *place, *packages]
 
 
-def _micromamba(prefix: Path) -> list[str | Path]:
+def micromamba(
+    prefix: Path, packages: Sequence[str] = ("pocl-cpu=7.1", "ocl-icd")
+) -> list[str | Path]:
     channel = ("--override-channels", "-c", "conda-forge")
-    return ["micromamba", "create", "-y", "-q", "-p", prefix, *channel, "pocl-cpu=7.1", "ocl-icd"]
+    return ["micromamba", "create", "-y", "-q", "-p", prefix, *channel, *packages]
 
 
 _POCL_SETTINGS = {
@@ -48,13 +50,17 @@ _POCL_SETTINGS = {
 }
 PEERS = {
     "intel": Peer("intel", "libintelocl.so", _pip, "x86-64, pip and 1 GB of disk", {}),
-    "pocl": Peer("pocl", "libpocl.so.2", _micromamba, "micromamba on PATH", _POCL_SETTINGS),
+    "pocl": Peer("pocl", "libpocl.so.2", micromamba, "micromamba on PATH", _POCL_SETTINGS),
 }
 
 
 def _folder() -> Path:
     """Shared by all checkouts, and outside anywarp's own cache so that clearing that keeps it."""
     return installation.user_cache_folder() / "anywarp-bench"
+
+
+def prefix_of(peer: Peer) -> Path:
+    return _folder() / peer.name
 
 
 def _install(peer: Peer, prefix: Path) -> None:
@@ -81,25 +87,24 @@ def is_available(peer: Peer) -> bool:
     return True
 
 
+def settings_for(peer: Peer) -> dict[str, str]:
+    """The environment in which a program finds this driver, and no other."""
+    prefix = prefix_of(peer)
+    return {
+        **library_path(prefix / "lib"),
+        **peer.settings,
+        "OCL_ICD_VENDORS": str((prefix / _ICD).parent),
+        "OCL_ICD_FILENAMES": "",
+        "POCL_CACHE_DIR": str(prefix / "kernel-cache"),
+        # anywarp asks for huge pages by itself.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+    }
+
+
 def loader(peer: Peer) -> Path:
-    return _folder() / peer.name / "lib" / "libOpenCL.so.1"
-
-
-def environment(peer: Peer) -> dict[str, str]:
-    prefix = _folder() / peer.name
-    return (
-        library_path(prefix / "lib")
-        | peer.settings
-        | {
-            "OCL_ICD_VENDORS": str((prefix / _ICD).parent),
-            "OCL_ICD_FILENAMES": "",
-            "POCL_CACHE_DIR": str(prefix / "kernel-cache"),
-            # anywarp asks for huge pages by itself.
-            "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
-        }
-    )
+    return prefix_of(peer) / "lib" / "libOpenCL.so.1"
 
 
 def start(peer: Peer) -> Contender:
     executable = build.opencl_contender(loader(peer))
-    return Contender(peer.name, [executable, KERNELS], environment(peer), runs_twins=True)
+    return Contender(peer.name, [executable, KERNELS], settings_for(peer), runs_twins=True)

@@ -57,7 +57,7 @@ def _translated(kernels: Sequence[str], loader: Path, folder: Path) -> Path:
 
 def _compare(peer: peers.Peer, kernels: Sequence[str], scratch: Path) -> bool:
     executable = _translated(kernels, peers.loader(peer), scratch / peer.name)
-    ours, is_right = Contender("translated", [executable], peers.environment(peer)), True
+    ours, is_right = Contender("translated", [executable], peers.settings_for(peer)), True
     with peers.start(peer) as twins, ours:
         table, rows = Table([twins.name, ours.name]), []
         for name in kernels:

@@ -1,5 +1,8 @@
 """The errors that reach users as a message instead of a traceback."""
 
+# The advice for a construct that only some devices refuse.
+ELSEWHERE = "cpu and nvidia have it"
+
 
 class AnywarpError(Exception):
     """A failure whose text names the cause for the user."""

@@ -7,21 +7,17 @@ import shutil
 import pytest
 
 from anywarp.cli import main
-from support import ROOT, TESTS, anywarp, execute, succeeded
+from drivers import prefix_of, settings_for
+from support import TESTS, anywarp, execute, succeeded
 
 pytest.importorskip("clang.cindex", reason="needs libclang-ng")
 PROJECT = TESTS / "translation" / "project"
 
 
 @pytest.fixture(params=["pocl", "intel"])
-def driver(request, monkeypatch):
+def driver(request):
     """The environment in which a program finds one driver, and the folder of its loader."""
-    monkeypatch.syspath_prepend(ROOT)
-    from bench import peers
-
-    if not peers.is_available(peer := peers.PEERS[request.param]):
-        pytest.skip(f"{peer.name} is absent; installing it needs {peer.needs}")
-    return peers.environment(peer), peers.loader(peer).parent
+    return settings_for(request.param), prefix_of(request.param) / "lib"
 
 
 def printed_by(folder, driver):

@@ -36,7 +36,8 @@ void append(std::string& out, const std::string& specification, T value) {
 }
 
 // Consumes one conversion, which `format` points at, and returns what follows it.
-const char* convert(std::string& out, const char* format, Arguments& arguments, FindText findText) {
+const char* convert(std::string& out, const char* format, Arguments& arguments,
+                    const FindText& findText) {
   const char* at = format + 1;
   std::string specification = "%";
   for (; *at && strchr("-+ #.*0123456789", *at); at++) {
@@ -73,7 +74,7 @@ const char* convert(std::string& out, const char* format, Arguments& arguments, 
 }  // namespace
 
 int formatDevicePrintf(std::string& out, const char* format, const char* packed,
-                       FindText findText) {
+                       const FindText& findText) {
   if (!format) return -1;
   Arguments arguments(packed);
   while (*format) {

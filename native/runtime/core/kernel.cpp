@@ -29,7 +29,8 @@ std::string spell(dim3 size) {
 Kernel::Kernel(Program& program, Context& context, const KernelDescription& description,
                Variables& variables)
     : context(context), description(description), program_(program), variables_(variables) {
-  size_t limit = context.device.properties().sharedMemPerBlock;
+  // A device that has less refuses the launch itself, and says why.
+  size_t limit = commonProperties().sharedMemPerBlock;
   maxDynamicSharedBytes = limit - std::min(limit, description.staticSharedBytes);
 }
 

@@ -48,6 +48,14 @@ bool isEarlierCard(const std::string& packaged, const std::string& present) {
          atoi(&packaged[3]) <= atoi(&present[3]);
 }
 
+// SPIR-V for some features runs wherever there are at least those.
+bool hasFeatures(const std::string& packaged, const std::string& present) {
+  std::istringstream features(packaged);
+  for (std::string each; std::getline(features, each, '+');)
+    if (("+" + present + "+").find("+" + each + "+") == std::string::npos) return false;
+  return true;
+}
+
 bool suits(const Code& code, const Record& request) {
   const std::string& wanted = request.text("processor");
   if (code.target != request.text("target")) return false;
@@ -57,8 +65,7 @@ bool suits(const Code& code, const Record& request) {
            (wanted.empty() || wanted == "native" || wanted == code.processor ||
             (wanted == "baseline" && isBaseline));
   }
-  return code.processor.empty() || code.processor == wanted ||
-         isEarlierCard(code.processor, wanted);
+  return hasFeatures(code.processor, wanted) || isEarlierCard(code.processor, wanted);
 }
 
 const Code& bestCode(const Record& request, const std::string& subject) {

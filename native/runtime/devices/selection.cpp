@@ -8,6 +8,9 @@
 #include "devices/cpu/check/checker.h"
 #include "devices/cpu/cpu_device.h"
 #include "devices/nvidia/nvidia_device.h"
+#include "devices/opencl/opencl_device.h"
+#include "devices/spirv/spirv_device.h"
+#include "devices/vulkan/vulkan_device.h"
 
 namespace anywarp {
 namespace {
@@ -18,17 +21,22 @@ struct Kind {
   const char* name;
   // Throws std::runtime_error, with the reason, when the machine has none.
   Devices (*open)();
-  bool automatic;
+  // Those that may be chosen without being asked for; null if none may.
+  Devices (*openUnasked)();
   const char* remark;
 };
 
 // The automatic kinds are tried in this order. A packaged program skips those it has no code for.
 constexpr Kind kKinds[] = {
-    {"nvidia", nvidia::openDevices, true, "PTX through the driver"},
+    {"nvidia", nvidia::openDevices, nvidia::openDevices, "PTX through the driver"},
     // Until it has been seen to work, it must be asked for.
-    {"amd", amd::openDevices, false, "never run on hardware"},
-    {"cpu", cpu::openVectorDevices, true, "SIMD lanes on all cores"},
-    {"cpu-threads", cpu::openThreadDevices, true, "one fiber a thread"},
+    {"amd", amd::openDevices, nullptr, "never run on hardware"},
+    {"opencl", opencl::openDevices, [] { return spirv::hardwareAmong(opencl::openDevices); },
+     "SPIR-V through OpenCL"},
+    {"vulkan", vulkan::openDevices, [] { return spirv::hardwareAmong(vulkan::openDevices); },
+     "SPIR-V through Vulkan"},
+    {"cpu", cpu::openVectorDevices, cpu::openVectorDevices, "SIMD lanes on all cores"},
+    {"cpu-threads", cpu::openThreadDevices, cpu::openThreadDevices, "one fiber a thread"},
 };
 
 std::string lowercase(std::string text) {
@@ -64,7 +72,7 @@ Devices openNamed(const std::string& selector) {
 Devices openPackaged(const Kind& kind) {
   if (!package::hasTarget(kind.name)) throw std::runtime_error("the package has no code for one");
   Devices kept;
-  for (auto& device : kind.open())
+  for (auto& device : kind.openUnasked())
     if (package::hasCodeFor(device->target())) kept.push_back(std::move(device));
   if (kept.empty()) {
     warn(std::string("the package has no code that suits this machine's ") + kind.name + " device");
@@ -81,7 +89,7 @@ Devices openSelectedDevices() {
   if (!selector.empty()) return openDevices(selector);
   for (const Kind& kind : kKinds) {
     try {
-      if (kind.automatic) return package::isPackaged() ? openPackaged(kind) : kind.open();
+      if (kind.openUnasked) return package::isPackaged() ? openPackaged(kind) : kind.openUnasked();
     } catch (const std::runtime_error& error) {
       std::string reason = std::string("no ") + kind.name + " device: " + error.what();
       auto* known = dynamic_cast<const DeviceUnavailable*>(&error);

@@ -31,6 +31,19 @@ char* reserveAddresses(size_t bytes, size_t alignment, void* wish) {
   return roomy + before;
 }
 
+char* mapSharablePages(size_t bytes) {
+  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return start == MAP_FAILED ? nullptr : static_cast<char*>(start);
+}
+
+bool aliasPages(void* start, size_t bytes, void* second) {
+  char* reserved = reserveAddresses(bytes, 1, second);
+  if (reserved == second && mremap(start, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, second) == second)
+    return true;
+  if (reserved) munmap(reserved, bytes);
+  return false;
+}
+
 void clearAddresses(void* start, size_t bytes) { mapNothing(start, bytes, MAP_FIXED); }
 
 bool allowAccess(void* start, size_t bytes, bool reads, bool writes) {

@@ -11,6 +11,11 @@ char* reserveAddresses(size_t bytes, size_t alignment, void* wish);
 void clearAddresses(void* start, size_t bytes);
 bool allowAccess(void* start, size_t bytes, bool reads, bool writes);
 
+// Zeroed pages that can be given a second address; or null. `unmapPages` frees each address.
+char* mapSharablePages(size_t bytes);
+// False if something is at `second` already.
+bool aliasPages(void* start, size_t bytes, void* second);
+
 class SharedMemory {
  public:
   // Both leave `bytes()` zero if they fail.

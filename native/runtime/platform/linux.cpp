@@ -68,6 +68,12 @@ std::string processorIdentity() {
   return identity + std::to_string(getauxval(AT_HWCAP));
 }
 
+bool mayHaveGpu() {
+  for (const char* path : {"/dev/dri", "/dev/nvidiactl", "/dev/mali0", "/dev/kgsl-3d0", "/dev/dxg"})
+    if (access(path, F_OK) == 0) return true;
+  return false;
+}
+
 size_t pageSize() { return sysconf(_SC_PAGESIZE); }
 size_t totalMemory() { return sysconf(_SC_PHYS_PAGES) * pageSize(); }
 

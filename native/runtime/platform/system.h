@@ -22,6 +22,8 @@ bool processorSupports(std::string_view level);
 size_t totalMemory();
 size_t availableMemory();
 size_t pageSize();
+// False if the system has no device file for any GPU.
+bool mayHaveGpu();
 
 // The file that this library was loaded from.
 std::string libraryPath();

@@ -59,7 +59,7 @@ def _emit_kernels(chosen: argparse.Namespace, options: Options) -> bytes:
     if chosen.after and names and chosen.after not in runner.ran:
         ran = ", ".join(dict.fromkeys(runner.ran))
         raise AnywarpError(f"the pass '{chosen.after}' did not run; these did: {ran}")
-    return b"\n".join(listings)
+    return b"\n".join(listings) if chosen.after else target.combine(listings)
 
 
 def main(words: list[str]) -> int:

@@ -13,6 +13,7 @@ from anywarp.ir.types import (
     I64,
     PTR,
     VOID,
+    Struct,
     Type,
     Vector,
     bit_width,
@@ -126,6 +127,17 @@ class Builder:
     def store(self, value: Value, pointer: Value, align: int = 0) -> Instruction:
         return self.emit(Instruction("store", VOID, [value, pointer], align=align))
 
+    def atomic(self, operation: str, pointer: Value, value: Value) -> Instruction:
+        update = Instruction("atomicrmw", value.type, [pointer, value], predicate=operation)
+        update.ordering = "monotonic"
+        return self.emit(update)
+
+    def swap_if(self, pointer: Value, expected: Value, value: Value) -> tuple[Value, Value]:
+        """A relaxed compare-and-swap: the value found, and whether it was the one expected."""
+        swap = Instruction("cmpxchg", Struct((value.type, I1)), [pointer, expected, value])
+        swap.ordering = "monotonic monotonic"
+        return self.extract(self.emit(swap), 0), self.extract(swap, 1)
+
     def call(self, name: str, result: Type, *arguments: Value) -> Instruction:
         """Calls a function, declaring it if the module lacks it."""
         self.module.declare(name, result, [each.type for each in arguments])
@@ -230,6 +242,21 @@ class Builder:
             self.jump(merged)
         self.place(merged)
         return result if result.type is VOID else self.phi(result.type, incoming)
+
+    def repeat(
+        self, step: Callable[..., tuple[Value, Sequence[Value]]], *first: Value
+    ) -> list[Value]:
+        """Emits a loop. `step` returns whether to go round again, and its own next arguments."""
+        before, body, after = self.block, Block("repeat"), Block("repeated")
+        self.jump(body)
+        self.place(body)
+        phis = [self.phi(each.type) for each in first]
+        again, following = step(*phis)
+        for phi, start, later in zip(phis, first, following, strict=True):
+            phi.set_incoming([(start, before), (later, self.block)])
+        self.branch(again, body, after)
+        self.place(after)
+        return list(following)
 
     @contextmanager
     def counting(self, count: Value) -> Iterator[Value]:

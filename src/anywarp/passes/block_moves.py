@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from anywarp.ir.builder import DELETED, Builder, rewrite
 from anywarp.ir.module import Module
@@ -34,7 +35,7 @@ def _known_multiple(length: Value) -> int:
     return 1
 
 
-def _expand(builder: Builder, call: Instruction) -> Value | None:
+def _expand(always: bool, builder: Builder, call: Instruction) -> Value | None:
     kind = stem_of(call.callee_name).removesuffix(".inline")
     if kind not in ("memcpy", "memmove", "memset"):
         return None
@@ -53,10 +54,14 @@ def _expand(builder: Builder, call: Instruction) -> Value | None:
         for offset, value in [(at, read(at)) for at in range(0, length.value, unit)]:
             builder.store(value, builder.offset(target, offset), unit)
         return DELETED
-    if kind == "memmove" or not any(map(is_private_origin, set().union(*map(origins, pointers)))):
+    is_private = any(map(is_private_origin, set().union(*map(origins, pointers))))
+    if not always and (kind == "memmove" or not is_private):
         return None
     count = builder.binary("udiv", builder.resize(length, I64), integer(I64, unit))
     with builder.when(builder.compare("ne", count, 0)), builder.counting(count) as index:
+        if kind == "memmove":
+            from_end = builder.binary("sub", builder.add(count, -1), index)
+            index = builder.select(builder.compare("ugt", target, source), from_end, index)
         place = builder.mul(index, unit)
         builder.store(read(place), builder.offset(target, place), unit)
     return DELETED
@@ -65,6 +70,8 @@ def _expand(builder: Builder, call: Instruction) -> Value | None:
 @dataclass(frozen=True)
 class ExpandBlockMoves(Pass):
     name = "block-moves"
+    # For a target that has no such functions at all.
+    always: bool = False
 
     def apply(self, module: Module) -> None:
-        rewrite(module, the_kernel(module), _expand)
+        rewrite(module, the_kernel(module), partial(_expand, self.always))

@@ -35,6 +35,10 @@ SCRATCH = PREFIX + "scratch"
 CLOCK, GRID_COUNTER = PREFIX + "clock", PREFIX + "grid_counter"
 NANOSECONDS, DYNAMIC_SHARED_BYTES = PREFIX + "nanoseconds", PREFIX + "dynamic_shared_bytes"
 MULTIPROCESSOR, MULTIPROCESSORS = PREFIX + "multiprocessor", PREFIX + "multiprocessors"
+# Eight bytes of what a launch passes, by their offset; see launch_words.py.
+LAUNCH_WORD = PREFIX + "launch_word"
+# The lanes of a warp that run this do so together.
+IN_STEP = PREFIX + "in_step"
 # A gang is the threads that share a vector. Its lanes form rows; a column is a place in a row.
 GANG, ROW, COLUMN = PREFIX + "gang", PREFIX + "row", PREFIX + "column"
 
@@ -47,7 +51,7 @@ FAILURES = frozenset({PREFIX + "trap", PREFIX + "assert_failed", BAD_CALL})
 SPACE_TESTS = frozenset({PREFIX + "is_shared", PREFIX + "is_private"})
 BLOCK_CONSTANTS = frozenset(
     {*BLOCK, *BLOCK_SIZE, *GRID_SIZE, VARIABLE, SHARED_MEMORY, SCRATCH, GRID_COUNTER}
-    | {DYNAMIC_SHARED_BYTES, MULTIPROCESSOR, MULTIPROCESSORS}
+    | {DYNAMIC_SHARED_BYTES, MULTIPROCESSOR, MULTIPROCESSORS, LAUNCH_WORD}
 )
 THREAD_CONSTANTS = frozenset({*THREAD, LANE, GANG, ROW, COLUMN})
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from anywarp.errors import AnywarpError, UnsupportedError
+from anywarp.errors import ELSEWHERE, AnywarpError, UnsupportedError
 from anywarp.ir.debug_info import source_location
 from anywarp.ir.module import SHARED_SPACE, Module, symbols_in
 from anywarp.ir.types import Float
@@ -15,11 +16,27 @@ from anywarp.passes.variables import runtime_index
 from anywarp.symbols import demangle
 
 _REFUSAL = "anywarp-refused"
+# What only cpu and nvidia provide.
+_RARE_SERVICES = {
+    PREFIX + "malloc": "malloc or new in device code",
+    PREFIX + "free": "free or delete in device code",
+    PREFIX + "multiprocessor": "the PTX register %smid",
+    PREFIX + "multiprocessors": "the PTX register %nsmid",
+}
 
 
 def refusal(construct: str) -> str:
     """The attribute of a declared function that stands for something unsupported."""
     return f'"{_REFUSAL}"="{construct.encode().hex()}"'
+
+
+def refuse_calls(module: Module, family: str, others: Mapping[str, str] | None = None) -> None:
+    """Refuses the rare services, and `others`, which names constructs by their primitives."""
+    absent = {**_RARE_SERVICES, **(others or {})}
+    for function in module.definitions(*absent):
+        for call in function.calls(*absent):
+            construct = f"on {family}, {absent[call.callee_name]}"
+            raise UnsupportedError(construct, source_location(module, call), ELSEWHERE)
 
 
 def _unsupported(module: Module, instruction: Instruction, runs_ptx: bool) -> str | None:

@@ -6,6 +6,7 @@ lane's column. One scalar then stands for a whole row, and an address needs no g
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from anywarp.ir.data import address_terms
@@ -99,8 +100,15 @@ class Shapes:
     """The shapes in a function, for gangs of `rows` rows of `columns` lanes."""
 
     def __init__(
-        self, module: Module, function: Function, control: Control, rows: int, columns: int
+        self,
+        module: Module,
+        function: Function,
+        control: Control,
+        rows: int,
+        columns: int,
+        given: Mapping[str, Shape] | None = None,
     ) -> None:
+        """`given` holds what is known of the thread's indices."""
         self.module, self.control, self.columns = module, control, columns
         self._sources = {
             GANG: UNIFORM,
@@ -108,6 +116,7 @@ class Shapes:
             COLUMN: Shape(int(columns > 1), alignment=_ANY_ALIGNMENT),
             **dict.fromkeys((*THREAD, LANE), VARYING),
             **dict.fromkeys((*CLOCKS, BARRIER_COUNT, ACTIVE_MASK), UNIFORM),
+            **(given or {}),
         }
         self._known: dict[Value, Shape] = {}
         control.forget_splits()

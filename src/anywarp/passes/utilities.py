@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from anywarp.ir.builder import Builder, inserting
 from anywarp.ir.cfg import reachable
@@ -36,8 +36,27 @@ def replace_symbols(module: Module, function: Function, values: Mapping[str, Val
     A constant that is built from such an address becomes instructions.
     """
 
+    def is_replaced(constant: Value) -> bool:
+        return any(symbol.name in values for symbol in symbols_in(constant))
+
+    _spell_out(module, function, values, is_replaced)
+
+
+def expand_expressions(module: Module, function: Function) -> None:
+    """Turns every constant expression into instructions."""
+
+    def holds_one(constant: Value) -> bool:
+        parts = constant.elements if isinstance(constant, Aggregate) else ()
+        return isinstance(constant, Expression) or any(map(holds_one, parts))
+
+    _spell_out(module, function, {}, holds_one)
+
+
+def _spell_out(
+    module: Module, function: Function, values: Mapping[str, Value], wanted: Callable[[Value], bool]
+) -> None:
     def build(builder: Builder, value: Value) -> Value:
-        if not any(symbol.name in values for symbol in symbols_in(value)):
+        if not wanted(value):
             return value
         if isinstance(value, Symbol):
             return values[value.name]
@@ -53,9 +72,7 @@ def replace_symbols(module: Module, function: Function, values: Mapping[str, Val
     for block in function.blocks:
         for user in list(block.instructions):
             for index, operand in enumerate(user.operands):
-                if isinstance(operand, Constant) and any(
-                    s.name in values for s in symbols_in(operand)
-                ):
+                if isinstance(operand, Constant) and wanted(operand):
                     source = user.blocks[index] if user.op == "phi" else block
                     if user.op == "phi" and user.blocks.index(source) < index:
                         user.operands[index] = user.value_from(source)

@@ -14,6 +14,8 @@ TARGETS = {
     "cpu-check": "anywarp.targets.cpu.check.pipeline:CheckTarget",
     "nvidia": "anywarp.targets.nvidia.pipeline:NvidiaTarget",
     "amd": "anywarp.targets.amd.pipeline:AmdTarget",
+    "opencl": "anywarp.targets.spirv.pipeline:OpenClTarget",
+    "vulkan": "anywarp.targets.spirv.pipeline:VulkanTarget",
 }
 
 

@@ -68,6 +68,10 @@ class Target(ABC):
     def listing(self, module: Module, variant: Specialization, runner: Runner) -> bytes:
         """The same code as `anywarp emit` writes it."""
 
+    def combine(self, listings: list[bytes]) -> bytes:
+        """One file from the listings of several kernels."""
+        return b"\n".join(listings)
+
 
 def common_passes(
     variant: Specialization,

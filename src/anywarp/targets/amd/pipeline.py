@@ -5,29 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from anywarp import installation
-from anywarp.errors import AnywarpError, UnsupportedError
+from anywarp.errors import AnywarpError
 from anywarp.ir import llvm
-from anywarp.ir.debug_info import source_location
 from anywarp.ir.module import Module
 from anywarp.passes.base import Pass, Runner, facts_of, the_kernel
 from anywarp.passes.libraries import link_libraries
 from anywarp.passes.module_variables import BindVariables, PassGridCounter
 from anywarp.passes.narrow_floats import WidenNarrowFloats
-from anywarp.passes.primitives import PREFIX
+from anywarp.passes.refuse import refuse_calls
+from anywarp.passes.waves import KeepWavesFaithful
 from anywarp.targets.amd.retarget import TRIPLE, RetargetForAmd
-from anywarp.targets.amd.waves import KeepWavesFaithful
 from anywarp.targets.base import Capabilities, Compiled, Specialization, Target, common_passes
 from anywarp.targets.gpu import finish
 from anywarp.targets.linker import link_shared
 
 PROCESSORS = ("gfx90a", "gfx942", "gfx1100")
 _DEFAULT_PROCESSOR = "gfx942"
-_ABSENT = {
-    PREFIX + "malloc": "malloc or new in device code",
-    PREFIX + "free": "free or delete in device code",
-    PREFIX + "multiprocessor": "the PTX register %smid",
-    PREFIX + "multiprocessors": "the PTX register %nsmid",
-}
 
 
 @dataclass(frozen=True)
@@ -37,12 +30,7 @@ class AddServices(Pass):
     name = "amd-services"
 
     def apply(self, module: Module) -> None:
-        for function in module.definitions(*_ABSENT):
-            for call in function.calls(*_ABSENT):
-                location = source_location(module, call)
-                raise UnsupportedError(
-                    f"on amd, {_ABSENT[call.callee_name]}", location, "cpu and nvidia have it"
-                )
+        refuse_calls(module, "amd")
         native = llvm.lower(module)
         link_libraries(native, ("amd_services",))
         llvm.keep_only(native, llvm.generic_machine(), {the_kernel(module).name})
@@ -72,7 +60,7 @@ class AmdTarget(Target):
         passes = [
             *common_passes(variant, self.capabilities),
             WidenNarrowFloats(),
-            KeepWavesFaithful(),
+            KeepWavesFaithful(variant.block),
             AddServices(),
             PassGridCounter(),
             BindVariables(mirrors=False),

@@ -8,7 +8,9 @@ from anywarp.ir.module import Module
 from anywarp.ir.parser import parse
 from anywarp.ir.printer import to_text
 from anywarp.passes.base import Pass, Runner, facts_of, the_kernel
+from anywarp.passes.flat_memory import FlattenMemory
 from anywarp.passes.narrow_floats import WidenNarrowFloats
+from anywarp.passes.obstacles import NeedsThreads
 from anywarp.passes.optimize import Inline
 from anywarp.passes.reciprocal_roots import EstimateReciprocalRoots, NameReciprocalRoots
 from anywarp.passes.reducible import MakeReducible
@@ -16,11 +18,9 @@ from anywarp.passes.signed_zeros import OrderZeros
 from anywarp.targets.base import Compiled, Specialization, Target, common_passes
 from anywarp.targets.cpu.debugging import ReleaseVariables, ShowVariables
 from anywarp.targets.cpu.entry import BuildEntry
-from anywarp.targets.cpu.flat_memory import FlattenMemory
 from anywarp.targets.cpu.machine_code import Retarget, optimized, shared_object
 from anywarp.targets.cpu.processor import choose_processor
 from anywarp.targets.cpu.suspension import InsertSuspensions
-from anywarp.targets.cpu.vector.obstacles import NeedsThreads
 from anywarp.targets.cpu.vector.pipeline import vectorize
 
 # Without optimisation, any value may get a place on the stack.

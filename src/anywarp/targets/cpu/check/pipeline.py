@@ -5,12 +5,12 @@ from __future__ import annotations
 from anywarp.ir.module import Module
 from anywarp.passes.base import Runner
 from anywarp.passes.builtin_variables import ReadBuiltinVariables
+from anywarp.passes.flat_memory import FlattenMemory
 from anywarp.passes.optimize import Inline
 from anywarp.passes.reducible import MakeReducible
 from anywarp.targets.base import Capabilities, Specialization, common_passes
 from anywarp.targets.cpu.check.marks import MarkAccesses, PromoteSafeVariables
 from anywarp.targets.cpu.check.probes import InsertProbes
-from anywarp.targets.cpu.flat_memory import FlattenMemory
 from anywarp.targets.cpu.pipeline import ThreadTarget
 from anywarp.targets.cpu.suspension import InsertSuspensions
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from anywarp.ir.module import Module
+from anywarp.passes import obstacles
 from anywarp.passes.base import Runner, the_kernel
 from anywarp.passes.block_moves import ExpandBlockMoves
 from anywarp.passes.divergence import Control
@@ -15,7 +16,6 @@ from anywarp.passes.scalarize import Scalarize
 from anywarp.passes.shapes import Shapes
 from anywarp.passes.specialize import BlockShape
 from anywarp.targets.cpu.processor import Processor
-from anywarp.targets.cpu.vector import obstacles
 from anywarp.targets.cpu.vector.gangs import LoopOverGangs
 from anywarp.targets.cpu.vector.layout import Layout, PlaceThreads
 from anywarp.targets.cpu.vector.planning import choose_layout

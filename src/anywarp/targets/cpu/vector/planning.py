@@ -9,12 +9,12 @@ from anywarp.ir.module import Function, Module
 from anywarp.ir.types import F32, F64, power_of_two_at_least
 from anywarp.ir.values import Instruction, Integer, Value
 from anywarp.passes.base import the_kernel
+from anywarp.passes.obstacles import needs_lock_step
 from anywarp.passes.primitives import MOST_THREADS, PRINTF, THREAD, WARP_SIZE
 from anywarp.passes.specialize import BlockShape
 from anywarp.passes.utilities import lowest_bit
 from anywarp.targets.cpu.processor import Processor
 from anywarp.targets.cpu.vector.layout import Layout
-from anywarp.targets.cpu.vector.obstacles import needs_lock_step
 
 _MOST_ROWS = 8
 # In instructions.

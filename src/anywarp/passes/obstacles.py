@@ -1,4 +1,4 @@
-"""The reasons why a kernel must run on cpu-threads.
+"""The reasons why a kernel cannot run in lock-step, and on the CPU needs cpu-threads.
 
 A gang runs one side of a branch to its end before the other. That is faithful unless lanes on one
 side wait for lanes on the other, or for another gang.

@@ -1,5 +1,5 @@
-"""A CPU has one address space. Shared variables become offsets into the block's buffer, and the
-runtime's variables become entries of its table."""
+"""Leaves one address space, as a CPU has. Shared variables become offsets into the block's buffer,
+and the runtime's variables become entries of its table."""
 
 from __future__ import annotations
 
@@ -21,11 +21,12 @@ _CACHE_LINE = 64
 @dataclass(frozen=True)
 class FlattenMemory(Pass):
     name = "flat-memory"
+    shared_alignment: int = _CACHE_LINE
 
     def apply(self, module: Module) -> None:
         shared = [each for each in module.variables.values() if each.space == SHARED_SPACE]
         for variable in shared:
-            variable.align = max(variable.alignment, _CACHE_LINE)
+            variable.align = max(variable.alignment, self.shared_alignment)
         offsets, shared_bytes = shared_layout(shared)
         record_fact(the_kernel(module), "shared_bytes", shared_bytes)
         indices = {name: runtime_index(each) for name, each in module.variables.items()}

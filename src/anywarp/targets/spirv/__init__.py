@@ -1,0 +1,1 @@
+"""SPIR-V, in the flavours of OpenCL and Vulkan."""
