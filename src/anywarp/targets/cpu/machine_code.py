@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
 from anywarp.ir import llvm
+from anywarp.ir.builder import Builder, rewrite
 from anywarp.ir.debug_info import strip_metadata
 from anywarp.ir.module import Module
-from anywarp.ir.types import I32
+from anywarp.ir.types import I32, PTR, Vector
+from anywarp.ir.values import Instruction, Value
 from anywarp.passes.base import Pass, record_fact, the_kernel
 from anywarp.passes.libraries import link_libraries
 from anywarp.targets.cpu.linking import shared_object as shared_object
@@ -18,6 +20,15 @@ from anywarp.targets.cpu.processor import Processor, choose_processor
 # Above this, an access would be an aligned vector move, which faults where a GPU's would not.
 _TRUSTED_ALIGNMENT = 8
 _AGAINST_OPTNONE = ("alwaysinline", "optsize", "minsize")
+
+
+def _access_lone_pointer(builder: Builder, access: Instruction) -> Value | None:
+    """From a vector of one pointer in memory, SROA makes a cast on which LLVM 22 aborts."""
+    if access.op not in ("load", "store") or access.accessed_type != Vector(1, PTR):
+        return None
+    if access.op == "store":
+        return builder.store(builder.extract(access.operands[0], 0), access.address, access.align)
+    return builder.splat(builder.load(PTR, access.address, access.align), 1)
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,7 @@ class Retarget(Pass):
                 kept = [each for each in function.attributes if each not in _AGAINST_OPTNONE]
                 function.attributes = [*kept, "noinline", "optnone", '"frame-pointer"="all"']
             keep_signals_whole(module, function, processor.architecture)
+            rewrite(module, function, _access_lone_pointer)
             for each in function.instructions():
                 if each.op != "#dbg":
                     each.site = replace(each.site, suffix="")
