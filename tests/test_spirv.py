@@ -163,3 +163,20 @@ def test_emit_writes_all_kernels_as_one_module(target, environment, tmp_path):
     tools = prefix_of("lavapipe") / "bin"
     succeeded(execute([tools / "spirv-val", "--target-env", environment, module]))
     assert succeeded(execute([tools / "spirv-dis", module])).count("OpEntryPoint") == 2
+
+
+@pytest.mark.parametrize("driver", ["intel", "lavapipe"])
+def test_printf_finds_texts_in_every_memory(driver, tmp_path):
+    text = r"""#include <cstdio>
+        __device__ char variable[] = "global";
+        __constant__ char constant[] = "constant";
+        __global__ void k(int n) {
+          __shared__ char shared[3];
+          char own[3] = {};
+          shared[0] = 's', shared[n] = 0, own[n - 1] = 'p';
+          printf("%s %s %s %s %.*s %s\n", variable, constant, shared, own, n, variable, "literal");
+          variable[0] = 'G';
+        }
+        int main() { k<<<1, 1>>>(1), cudaDeviceSynchronize(); }"""
+    printed = succeeded(run(write_source(tmp_path, text), driver, tmp_path))
+    assert printed == "global constant s p g literal\n"

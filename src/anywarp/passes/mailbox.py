@@ -22,6 +22,7 @@ from anywarp.passes.launch_words import Header, read_launch
 from anywarp.passes.optimize import restore_ssa
 from anywarp.passes.primitives import BAD_CALL, BLOCK, PREFIX, PRINTF, THREAD
 from anywarp.passes.utilities import origins, remove_unreachable_blocks
+from anywarp.passes.variables import runtime_index
 
 # Ends the thread. Its argument is the text that says why.
 GIVE_UP = PREFIX + "give_up"
@@ -83,8 +84,12 @@ def _constant_texts(module: Module, pointer: Value) -> list[bytes] | None:
     return texts
 
 
-def _is_constant(pointer: Value) -> bool:
-    return all(isinstance(each, Symbol) for each in origins(pointer))
+def _is_constant(module: Module, pointer: Value) -> bool:
+    """Whether it lies among the kernel's own constants, of which the host has a copy."""
+    found = (
+        module.variables.get(o.name) if isinstance(o, Symbol) else None for o in origins(pointer)
+    )
+    return all(each and each.initializer and runtime_index(each) is None for each in found)
 
 
 def _length(builder: Builder, text: Value, limit: Value) -> Value:
@@ -105,7 +110,7 @@ def _post(builder: Builder, fields: list[_Field], values: list[Value], is_error:
     """The first field is the format. A text that the host lacks is copied behind the fields."""
     lengths: dict[int, Value] = {}
     for index, (field, value) in enumerate(zip(fields, values, strict=True)):
-        if field.is_text and not _is_constant(value):
+        if field.is_text and not _is_constant(builder.module, value):
             limit: Value = integer(
                 I32, _LONGEST_TEXT if field.precision is None else field.precision
             )
