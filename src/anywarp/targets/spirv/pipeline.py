@@ -122,6 +122,7 @@ class SpirvTarget(Target):
             LegalizeIntegers(),
             PlacePointers(),
             SimplifyAccesses(shared_is_words, private_is_words=self.is_logical),
+            Scalarize(),
         ]
 
     def _rounding(self) -> list[Pass]:
