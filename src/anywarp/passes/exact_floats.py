@@ -13,6 +13,7 @@ from anywarp.ir.values import FLOAT_OPS, Instruction, Literal, Value, real
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.intrinsics import stem_of
 from anywarp.passes.libraries import link_libraries
+from anywarp.passes.narrow_floats import made_odd
 from anywarp.passes.plain_intrinsics import SYNONYMS, bits_of
 from anywarp.passes.primitives import PREFIX
 from anywarp.passes.utilities import remove_dead_code
@@ -93,19 +94,6 @@ def _narrowed(builder: Builder, rounded: Value) -> Value:
     )
 
 
-def _odd_sum(builder: Builder, left: Value, right: Value) -> Value:
-    """A sum whose last bit is set if it is inexact, so that a second rounding is harmless."""
-    minus, total = partial(builder.binary, "fsub"), builder.binary("fadd", left, right)
-    from_right = minus(total, left)
-    rest = builder.binary("fadd", minus(left, minus(total, from_right)), minus(right, from_right))
-    bits = bits_of(builder, total)
-    is_above = builder.binary("lshr", builder.binary("xor", bits, bits_of(builder, rest)), 63)
-    odd = builder.cast(
-        "bitcast", builder.binary("or", builder.binary("sub", bits, is_above), 1), F64
-    )
-    return builder.select(builder.compare("one", rest, real(F64, 0), op="fcmp"), odd, total)
-
-
 def _through_double(known: dict[Value, Value], builder: Builder, each: Instruction) -> Value | None:
     operation, first = _operation(each), each.operands[0] if each.operands else each
     narrows = operation == "fptrunc" and each.type == F32
@@ -117,7 +105,8 @@ def _through_double(known: dict[Value, Value], builder: Builder, each: Instructi
     if operation == "fcmp":
         return builder.emit(each.copy(operands))
     if operation == "fma":
-        exact = _odd_sum(builder, builder.binary("fmul", operands[0], operands[1]), operands[2])
+        product, addend = builder.binary("fmul", operands[0], operands[1]), operands[2]
+        exact = made_odd(builder, builder.binary("fadd", product, addend), product, addend)
     elif each.op == "call":
         exact = builder.intrinsic(operation, *operands)
     else:

@@ -92,20 +92,21 @@ def _round(builder: Builder, value: Value, format_: Type) -> Value:
     return builder.select(builder.compare("ord", value, value, op="fcmp"), bits, _GPU_NAN)
 
 
-def _fused(builder: Builder, left: Value, right: Value, addend: Value) -> Value:
-    """A multiply-add with its last bit set if inexact, so that a second rounding is harmless."""
+def made_odd(builder: Builder, total: Value, left: Value, right: Value) -> Value:
+    """A sum with its last bit set if it is inexact, so that a second rounding is harmless."""
     minus = partial(builder.binary, "fsub")
-    product = builder.binary("fmul", left, right)
-    total = builder.intrinsic("fma", left, right, addend)
-    from_addend = minus(total, product)
-    error = builder.binary(
-        "fadd", minus(product, minus(total, from_addend)), minus(addend, from_addend)
-    )
-    bits = _bits(builder, total)
-    overshoot = builder.binary("lshr", builder.binary("xor", bits, _bits(builder, error)), 31)
+    from_right = minus(total, left)
+    error = builder.binary("fadd", minus(left, minus(total, from_right)), minus(right, from_right))
+    bits, top = _bits(builder, total), bit_width(total.type) - 1
+    overshoot = builder.binary("lshr", builder.binary("xor", bits, _bits(builder, error)), top)
     odd = builder.binary("or", builder.binary("sub", bits, overshoot), 1)
-    is_inexact = builder.compare("one", error, real(F32, 0), op="fcmp")
-    return builder.cast("bitcast", builder.select(is_inexact, odd, bits), F32)
+    is_inexact = builder.compare("one", error, real(total.type, 0), op="fcmp")
+    return builder.cast("bitcast", builder.select(is_inexact, odd, bits), total.type)
+
+
+def _fused(builder: Builder, left: Value, right: Value, addend: Value) -> Value:
+    product = builder.binary("fmul", left, right)
+    return made_odd(builder, builder.intrinsic("fma", left, right, addend), product, addend)
 
 
 def _in_float(builder: Builder, instruction: Instruction) -> Callable[..., Value] | None:

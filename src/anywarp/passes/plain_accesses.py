@@ -17,30 +17,13 @@ from anywarp.ir.module import SHARED_SPACE, Module
 from anywarp.ir.types import F32, F64, I32, I64, VOID, Int, Pointer, Type, bit_width
 from anywarp.ir.values import ATOMIC_OPS, Instruction, Value, integer
 from anywarp.passes.address_spaces import ACCESSES, is_private
+from anywarp.passes.atomic_updates import update_plainly, updated
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.plain_intrinsics import bits_of
 from anywarp.passes.primitives import PREFIX
 
 NATIVE_UPDATES = frozenset("xchg add sub and or xor min max umin umax".split())
 _WORD = 4
-_EXTREMES = {"min": "slt", "max": "sgt", "umin": "ult", "umax": "ugt"}
-_FLOAT_EXTREMES = {"fmin": "minnum", "fmax": "maxnum", "fminimum": "minimum", "fmaximum": "maximum"}
-
-
-def _updated(builder: Builder, operation: str, old: Value, given: Value) -> Value:
-    """What an atomicrmw stores."""
-    if operation in _EXTREMES:
-        return builder.select(builder.compare(_EXTREMES[operation], old, given), old, given)
-    if operation in _FLOAT_EXTREMES:
-        return builder.intrinsic(_FLOAT_EXTREMES[operation], old, given)
-    if operation == "nand":
-        return builder.binary("xor", builder.binary("and", old, given), -1)
-    if operation == "uinc_wrap":
-        return builder.select(builder.compare("ult", old, given), builder.add(old, 1), 0)
-    if operation == "udec_wrap":
-        less = builder.add(old, -1)
-        return builder.select(builder.compare("ult", less, given), less, given)
-    return given if operation == "xchg" else builder.binary(operation, old, given)
 
 
 def _retry(
@@ -100,7 +83,7 @@ class ExpandAtomics(Pass):
 
         def change(old: Value) -> Value:
             return bits_of(
-                builder, _updated(builder, operation, builder.cast("bitcast", old, type_), given)
+                builder, updated(builder, operation, builder.cast("bitcast", old, type_), given)
             )
 
         return builder.cast(
@@ -118,13 +101,7 @@ def _without_atomicity(builder: Builder, each: Instruction) -> Value | None:
     if each.op not in ATOMIC_OPS:
         each.flags, each.ordering = (), ""
         return None
-    old = builder.load(each.accessed_type, each.address)
-    if each.op == "atomicrmw":
-        builder.store(_updated(builder, each.predicate, old, each.operands[1]), each.address)
-        return old
-    is_equal = builder.compare("eq", old, each.operands[1])
-    builder.store(builder.select(is_equal, each.operands[2], old), each.address)
-    return builder.assemble(each.type, [old, is_equal])
+    return update_plainly(builder, each, *each.operands)
 
 
 class _Field:

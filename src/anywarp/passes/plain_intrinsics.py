@@ -1,6 +1,7 @@
 """Spells out LLVM's intrinsics, for targets that know only a few of them.
 
-What remains is `ctpop` and `ctlz` on 32 bits, and `FLOAT_INTRINSICS`.
+What remains is `ctpop` and `ctlz` on 32 bits, and for floats `fma`, `fabs`, `sqrt`, `floor`,
+`ceil`, `trunc`, `rint`, `minnum` and `maxnum`.
 """
 
 from __future__ import annotations
@@ -11,13 +12,12 @@ from functools import partial, reduce
 
 from anywarp.ir.builder import DELETED, Builder, rewrite
 from anywarp.ir.module import Module
-from anywarp.ir.types import F32, I1, I32, I64, VOID, Int, bit_width
+from anywarp.ir.types import F32, I32, I64, VOID, Int, bit_width
 from anywarp.ir.values import FALSE, Instruction, Integer, Value, integer, real
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.intrinsics import stem_of
 from anywarp.passes.utilities import HINT_INTRINSICS
 
-FLOAT_INTRINSICS = frozenset("fma fabs sqrt floor ceil trunc rint minnum maxnum".split())
 SYNONYMS = {"fmuladd": "fma", "minimumnum": "minnum", "maximumnum": "maxnum"}
 
 
@@ -166,8 +166,8 @@ def _is_class(builder: Builder, value: Value, classes: Value) -> Value:
     ]
     ranges += [[(sign + low, sign + past)] for low, past in reversed(positive)]
     ranges += [[each] for each in positive]
-    bits, result = bits_of(builder, value), integer(I1, 0)
-    found: Value = result
+    bits = bits_of(builder, value)
+    found: Value = FALSE
     for low, past in (
         each for i, own in enumerate(ranges) if classes.value >> i & 1 for each in own
     ):

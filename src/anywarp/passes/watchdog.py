@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from anywarp.errors import ELSEWHERE
 from anywarp.ir.builder import Builder, inserting
 from anywarp.ir.cfg import Loop, Loops
 from anywarp.ir.debug_info import source_location
@@ -65,7 +66,7 @@ class LimitWaiting(Pass):
         builder.place(stop)
         reason = (
             f"{where}a loop that waits for a thread which this device does not run meanwhile, "
-            "such as one of its own warp or block, is not supported; cpu and nvidia have it"
+            f"such as one of its own warp or block, is not supported; {ELSEWHERE}"
         )
         builder.call(GIVE_UP, VOID, module.string(reason))
         builder.unreachable()

@@ -3,42 +3,18 @@ and lanes that all update one address do so together."""
 
 from __future__ import annotations
 
-from anywarp.ir.builder import Builder
 from anywarp.ir.types import I1, VOID, Int, Struct, bit_width, intrinsic_suffix
 from anywarp.ir.values import Block, Instruction, Value, integer
+from anywarp.passes.atomic_updates import update_plainly
 from anywarp.passes.utilities import is_shared_origin, origins
 from anywarp.targets.cpu.vector.lanes import Lanes
 
-_BINARY = ("add", "sub", "and", "or", "xor", "fadd", "fsub")
-_EXTREMES = {"max": "smax", "min": "smin", "umax": "umax", "umin": "umin"}
-_EXTREMES |= {"fmax": "maxnum", "fmin": "minnum"}
-_KNOWN = {*_BINARY, *_EXTREMES, "xchg", "uinc_wrap", "udec_wrap"}
+_KNOWN = set(
+    "add sub and or xor fadd fsub max min umax umin fmax fmin xchg uinc_wrap udec_wrap".split()
+)
 # For operations in which order does not matter: how operands combine, and one that does nothing.
 _REDUCTIONS = {"add": ("add", 0), "sub": ("add", 0), "or": ("or", 0), "xor": ("xor", 0)}
 _REDUCTIONS |= {"and": ("and", -1), "umax": ("umax", 0), "umin": ("umin", -1)}
-
-
-def _updated(builder: Builder, op: str, old: Value, operand: Value) -> Value:
-    if op in _BINARY:
-        return builder.binary(op, old, operand)
-    if op in _EXTREMES:
-        return builder.intrinsic(_EXTREMES[op], old, operand)
-    if op == "uinc_wrap":
-        return builder.select(builder.compare("ult", old, operand), builder.add(old, 1), 0)
-    if op == "udec_wrap":
-        lower = builder.add(old, -1)
-        return builder.select(builder.compare("ult", lower, operand), lower, operand)
-    return operand
-
-
-def _update_plainly(builder: Builder, atomic: Instruction, address: Value, *values: Value) -> Value:
-    old = builder.load(atomic.accessed_type, address)
-    if atomic.op == "atomicrmw":
-        builder.store(_updated(builder, atomic.predicate, old, values[0]), address)
-        return old
-    matches = builder.compare("eq", old, values[0])
-    builder.store(builder.select(matches, values[1], old), address)
-    return builder.assemble(atomic.type, [old, matches])
 
 
 def _update_together(lanes: Lanes, atomic: Instruction) -> Value:
@@ -53,7 +29,7 @@ def _update_together(lanes: Lanes, atomic: Instruction) -> Value:
     before.flags, before.ordering = ("atomic",), "monotonic"
     builder.store(before, copy)
     olds = lanes.one_by_one(
-        atomic.operands[1:], type_, lambda values: _update_plainly(builder, atomic, copy, *values)
+        atomic.operands[1:], type_, lambda values: update_plainly(builder, atomic, copy, *values)
     )
     operands = [address, before, builder.load(word, copy)]
     swap = Instruction("cmpxchg", Struct((word, I1)), operands, align=word.size)
@@ -77,7 +53,7 @@ def emit_atomic(lanes: Lanes, atomic: Instruction, is_used: bool) -> Value:
 
     def update(operands: list[Value]) -> Value:
         if is_shared:
-            return _update_plainly(builder, atomic, *operands)
+            return update_plainly(builder, atomic, *operands)
         return lanes.again(atomic, operands)
 
     if atomic.op == "atomicrmw" and lanes.shapes[atomic.address].is_uniform and lanes.width > 1:
