@@ -1,7 +1,17 @@
 // The execution- and memory-space qualifiers. A plain host compiler sees them as nothing.
 #pragma once
 
-#if defined(__CUDA__) && defined(__clang__)
+#if defined(__CUDA__) && defined(ANYWARP_SINGLE_PASS)
+#include <anywarp/single_pass.h>
+#define ANYWARP_DEVICE_COMPILER 1
+#define __host__ ANYWARP_MARK("host")
+#define __device__ ANYWARP_MARK("device")
+#define __global__ ANYWARP_KERNEL
+#define __shared__ ANYWARP_SHARED
+#define __constant__ ANYWARP_MARK("constant")
+#define __managed__ __device__ __attribute__((section("anywarp_managed")))
+#define __launch_bounds__(...) ANYWARP_LAUNCH_BOUNDS(__VA_ARGS__)
+#elif defined(__CUDA__) && defined(__clang__)
 #define ANYWARP_DEVICE_COMPILER 1
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
@@ -42,3 +52,8 @@
 #define ANYWARP_UNCONSTRUCTED_SHARED(name)                                           \
   __shared__ __align__(alignof(name##_Type)) char name##_Bytes[sizeof(name##_Type)]; \
   name##_Type& name = reinterpret_cast<name##_Type&>(name##_Bytes)
+
+#if defined(__CUDA__) && defined(ANYWARP_SINGLE_PASS)
+// Code that asks which pass this is gets an error, and then two passes.
+#pragma GCC poison __CUDA_ARCH__ __HIP_DEVICE_COMPILE__ __NVPTX__ __PTX__
+#endif

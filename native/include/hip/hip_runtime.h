@@ -21,10 +21,18 @@
 
 // The inner macro sees the commas of an expanded HIP_KERNEL_NAME; the parentheses hide them.
 #define hipLaunchKernelGGL(kernel, ...) ANYWARP_LAUNCH((kernel), __VA_ARGS__)
-#define ANYWARP_LAUNCH(kernel, grid, block, sharedBytes, stream, ...)   \
-  do {                                                                  \
+#ifdef ANYWARP_SINGLE_PASS
+#define ANYWARP_LAUNCH(kernel, grid, block, sharedBytes, stream, ...)           \
+  do {                                                                          \
+    if (!__cudaPushCallConfiguration((grid), (block), (sharedBytes), (stream))) \
+      kernel(__VA_ARGS__);                                                      \
+  } while (0)
+#else
+#define ANYWARP_LAUNCH(kernel, grid, block, sharedBytes, stream, ...)  \
+  do {                                                                 \
     kernel<<<(grid), (block), (sharedBytes), (stream)>>>(__VA_ARGS__); \
   } while (0)
+#endif
 
 #ifdef ANYWARP_DEVICE_COMPILER
 ANYWARP_DEVICE unsigned __lane_id() { return __anywarp_lane(); }

@@ -13,8 +13,8 @@ from anywarp.frontend.compiler import compile_device_code
 from anywarp.frontend.options import Options
 from anywarp.ir.printer import to_text
 from anywarp.jit.channel import DEEPEST_RECURSION
+from anywarp.jit.lone_passes import pass_names, run_on_text
 from anywarp.jit.program import Program
-from anywarp.jit.single_pass import pass_names, run_on_text
 from anywarp.passes.base import Runner, StoppedAfterPass
 from anywarp.passes.specialize import parse_block_shape
 from anywarp.symbols import demangle
@@ -73,7 +73,7 @@ def main(words: list[str]) -> int:
         flags if chosen.passes else [s.path for s in options.sources if s.language.has_device_code]
     )
     if len(files) != 1:
-        raise AnywarpError("emit takes one CUDA or HIP file, or with --pass one file of IR")
+        raise AnywarpError("emit takes one CUDA, HIP or SYCL file, or with --pass one file of IR")
     if chosen.output and chosen.output.exists() and chosen.output.samefile(files[0]):
         raise AnywarpError(f"the output {chosen.output} would overwrite the input")
     if chosen.passes:

@@ -38,7 +38,7 @@ def read_flags(words: list[str]) -> Options:
     """Flags as nvcc reads them, but a file that includes HIP's runtime is HIP whatever its name."""
 
     def classified(source: Source) -> Source:
-        is_hip = source.language is not Language.C and _INCLUDES_HIP.search(
+        is_hip = source.language not in (Language.C, Language.SYCL) and _INCLUDES_HIP.search(
             source.path.read_bytes()
         )
         return Source(source.path, Language.HIP) if is_hip else source

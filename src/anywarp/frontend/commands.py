@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -19,12 +20,20 @@ _TOLERATED = (
     "return-mismatch"
 ).split()
 _OPENMP_VERSION = 202011
+_SYCL_VERSION = "202012L"
+# What lets the host's arithmetic, and with one pass the device's too, stray from IEEE 754.
+LOOSE_ARITHMETIC = re.compile(
+    "-f(fast-math|unsafe-math|finite-math|associative-math|reciprocal-math|approx-func|cx-"
+    "|no-signed-zeros|no-honor-|fp-model|fp-eval|denormal-fp|complex-arithmetic)"
+)
 
 
 def _standard(source: Source, options: Options) -> list[str]:
     given = options.standard
     if given is None or ("++" in given) == (source.language is Language.C):
         return [] if source.language is Language.C else ["-std=gnu++17"]
+    if source.language is Language.SYCL and given[-2:] in ("98", "03", "0x", "11", "1y", "14"):
+        return [f"-std={given[:-2]}17"]
     # Our device headers need C++14, which takes nearly every older program.
     is_too_old = source.language.has_device_code and given[-2:] in ("98", "03", "0x", "11")
     return [f"-std={given[:-2] + '14' if is_too_old else given}"]
@@ -78,8 +87,11 @@ def _clang(source: Source, options: Options) -> list[str]:
         flags += ["-fno-strict-return", *(f"-Wno-{warning}" for warning in _TOLERATED)]
     if sys.stderr.isatty():
         flags.append("-fcolor-diagnostics")
-    if source.language.has_device_code:
+    if source.language.is_cuda_or_hip:
         flags += _language_flags(source, options)
+    elif source.language is Language.SYCL:
+        flags += ["-x", "c++", f"-DSYCL_LANGUAGE_VERSION={_SYCL_VERSION}", "-DANYWARP_SINGLE_PASS"]
+        flags += ["-DANYWARP_FAST_MATH"] * options.fast_math
     else:
         flags += ["-x", source.language.value]
     return [*flags, *options.preprocessor, clang.as_argument(source.path)]
@@ -118,11 +130,50 @@ def host_pass(source: Source, options: Options) -> list[str]:
             *(*options.preprocessor, *options.host),
             *("-x", source.language.value, clang.as_argument(source.path)),
         ]
-    if source.language.has_device_code:
+    if source.language.is_cuda_or_hip:
         flags += ["--cuda-host-only", "-ffp-contract=on"]
     # A project that builds cleanly with nvcc has never seen Clang's warnings.
     given = [flag for flag in options.host if not flag.startswith(("-Werror", "-pedantic"))]
     return [*_clang(source, options), *flags, *given]
+
+
+def wants_debug_info(options: Options) -> bool:
+    levels = [
+        flag for flag in options.host if re.fullmatch(r"-g(\d?|gdb\d?|dwarf.*|line-.*)", flag)
+    ]
+    return levels[-1:] not in ([], ["-g0"])
+
+
+def _host_level(options: Options) -> str:
+    return "-O" + {None: "0", "fast": "3"}.get(options.optimization, str(options.optimization))
+
+
+def single_pass(source: Source, options: Options) -> list[str]:
+    """The host pass, with the device pass's rules wherever the host can live with them."""
+    flags = [flag for flag in host_pass(source, options) if not LOOSE_ARITHMETIC.match(flag)]
+    # Only an optimising front end leaves all that stage 2 needs, such as the range of a bool.
+    unoptimized = ["-O2", "-U__OPTIMIZE__", "-D__NO_INLINE__", "-fno-omit-frame-pointer"]
+    return [
+        *flags,
+        *(unoptimized if _host_level(options) == "-O0" else [_host_level(options)]),
+        *([] if wants_debug_info(options) else ["-gline-tables-only"]),
+        "-gno-key-instructions",
+        *("-DANYWARP_SINGLE_PASS", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"),
+        *("-fno-strict-float-cast-overflow", "-Xclang", "-ffloat16-excess-precision=none"),
+        *clang.FORGIVING_FLAGS,
+        "-ffp-contract=fast" if options.fuse_multiply_add else "-ffp-contract=off",
+    ]
+
+
+def assembling(text: Path, triple: str, bitcode: Path) -> list[str]:
+    flags = ["-triple", triple, "-emit-llvm-bc", "-disable-llvm-passes"]
+    return [str(installation.zig()), "-cc1", *flags, "-x", "ir", str(text), "-o", str(bitcode)]
+
+
+def host_back_end(text: Path, options: Options, given: list[str], output: Path) -> list[str]:
+    flags = [f"--target={options.host_target}"] if options.host_target else []
+    flags += [_host_level(options), "-fPIC", "-fno-semantic-interposition", *given, "-w"]
+    return [*clang.clang_command(), *flags, "-x", "ir", "-c", str(text), "-o", str(output)]
 
 
 def embedding(bundle: Path) -> list[str]:

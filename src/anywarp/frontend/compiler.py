@@ -5,15 +5,19 @@ from __future__ import annotations
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from anywarp import messages
 from anywarp.bundle import Bundle
+from anywarp.errors import ToolFailedError
 from anywarp.frontend import clang, commands, dependencies, elf, openmp, relocatable
 from anywarp.frontend.options import Language, Options, Source
 from anywarp.frontend.passes import run_passes
 from anywarp.frontend.symbol_table import SymbolTable
 
 _BUNDLE_SECTION, _MANAGED_SECTION = ".nv_fatbin", "anywarp_managed"
+_HOST_OBJECT, _BITCODE = "host.o", "device.bc"
 
 
 @contextmanager
@@ -54,6 +58,8 @@ def _read_bitcode(path: Path, options: Options) -> bytes:
 
 
 def passes_over(source: Source, options: Options) -> list[list[str]]:
+    if source.language is Language.SYCL:
+        return [commands.single_pass(source, options)]
     host = commands.host_pass(source, options)
     has_device_code = source.language.has_device_code
     return [host, commands.device_pass(source, options)] if has_device_code else [host]
@@ -72,7 +78,10 @@ def preprocess(source: Source, options: Options) -> tuple[bytes, set[Path]]:
 
 def compile_bundle(source: Source, options: Options) -> tuple[Bundle, set[Path]]:
     with _workshop() as folder:
-        bitcode = folder / "device.bc"
+        bitcode = folder / _BITCODE
+        if source.language is Language.SYCL:
+            read = _one_pass(source, options, folder, with_host=False)
+            return Bundle(bitcode.read_bytes()), read
         read = _run([_to_bitcode(source, options, bitcode)], source, options, folder)
         return Bundle(_read_bitcode(bitcode, options), options.relocatable), read
 
@@ -92,21 +101,55 @@ def _attach(image: bytearray, bitcode: bytes, options: Options) -> None:
         relocatable.prepare_for_linking(SymbolTable(image), bitcode)
 
 
+def _passes_to_object(source: Source, options: Options, folder: Path) -> set[Path]:
+    passes = [[*commands.host_pass(source, options), "-c", "-o", str(folder / _HOST_OBJECT)]]
+    if source.language.has_device_code:
+        # The bundle does not exist yet, so the host pass embeds a stand-in.
+        stand_in = folder / "bundle"
+        stand_in.write_bytes(b"pending")
+        passes[0] += commands.embedding(stand_in)
+        passes.append(_to_bitcode(source, options, folder / _BITCODE))
+    return _run(passes, source, options, folder)
+
+
+def _one_pass(source: Source, options: Options, folder: Path, with_host: bool) -> set[Path]:
+    from anywarp.frontend.single_pass import SinglePass
+
+    single = SinglePass(source, options, folder)
+    single.run(folder / _BITCODE, folder / _HOST_OBJECT if with_host else None)
+    return single.files_read()
+
+
+def _in_fewest_passes(source: Source, options: Options, folder: Path) -> set[Path]:
+    from anywarp.frontend.single_pass import CannotRunError, NeedsTwoPassesError
+
+    try:
+        return _one_pass(source, options, folder, with_host=True)
+    except NeedsTwoPassesError as obstacle:
+        try:
+            read = _passes_to_object(source, options, folder)
+        except ToolFailedError:
+            if isinstance(obstacle, CannotRunError):
+                raise obstacle from None
+            raise
+        messages.note(f"{source.path} takes two passes: {str(obstacle).splitlines()[0]}")
+        return read
+
+
 def compile_object(source: Source, options: Options, output: Path) -> set[Path]:
     """Writes `output` only on success, and returns the files that were read."""
     with _workshop() as folder:
-        host_object, bitcode = folder / "host.o", folder / "device.bc"
-        passes = [[*commands.host_pass(source, options), "-c", "-o", str(host_object)]]
+        if source.language is Language.SYCL:
+            read = _one_pass(source, options, folder, with_host=True)
+        elif options.single_pass and source.language.has_device_code:
+            read = _in_fewest_passes(source, options, folder)
+        else:
+            read = _passes_to_object(source, options, folder)
+        image = bytearray((folder / _HOST_OBJECT).read_bytes())
         if source.language.has_device_code:
-            # The bundle does not exist yet, so the host pass embeds a stand-in.
-            stand_in = folder / "bundle"
-            stand_in.write_bytes(b"pending")
-            passes[0] += commands.embedding(stand_in)
-            passes.append(_to_bitcode(source, options, bitcode))
-        read = _run(passes, source, options, folder)
-        image = bytearray(host_object.read_bytes())
-        if source.language.has_device_code:
-            _attach(image, _read_bitcode(bitcode, options), options)
+            if source.language is Language.SYCL:
+                options = replace(options, relocatable=relocatable.SECTION in elf.sections(image))
+            _attach(image, _read_bitcode(folder / _BITCODE, options), options)
         if options.openmp and commands.uses_clang(source, options):
             openmp.prepare_for_linking(SymbolTable(image), source)
         output.write_bytes(image)

@@ -285,6 +285,11 @@ _FLAGS: Table[_Reader] = Table(
     ("-isystem --system-include", Takes.VALUE, _each(_include_folder("-isystem"))),
     ("-include --pre-include", Takes.VALUE, _each(_pass_on("preprocessor", "-include"))),
     ("-rdc --relocatable-device-code", Takes.VALUE, _store("relocatable", _boolean)),
+    ("--single-pass", Takes.NOTHING, _set("single_pass", True)),
+    ("--two-pass", Takes.NOTHING, _set("single_pass", False)),
+    ("-fsycl", Takes.NOTHING, _set("sycl", True)),
+    ("-fsycl- -fno-sycl- --gcc-toolchain=", Takes.PREFIX, _ignore),
+    ("-Xs -Xsycl-target-backend -Xsycl-target-frontend", Takes.VALUE, _ignore),
     ("-fgpu-rdc -fcuda-rdc", Takes.NOTHING, _set("relocatable", True)),
     ("-fno-gpu-rdc", Takes.NOTHING, _set("relocatable", False)),
     ("default-stream -fgpu-default-stream", Takes.VALUE, _default_stream),
@@ -383,6 +388,8 @@ def _classify(reader: _Reader, path: Path, chosen: Language | None) -> Source | 
     language = chosen or _SUFFIXES.get(path.suffix)
     if language is None:
         raise AnywarpError(f"{path}: cannot tell what kind of file this is; say -x cu or -x hip")
+    if reader.options.sycl and language is Language.CXX:
+        return Source(path, Language.SYCL)
     # CMake compiles its HIP language with `nvcc -x cu`.
     if language is Language.CUDA and path.suffix == ".hip" and path.name not in CMAKE_PROBES:
         language = Language.HIP

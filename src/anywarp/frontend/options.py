@@ -10,11 +10,16 @@ from pathlib import Path
 class Language(Enum):
     CUDA = "cuda"
     HIP = "hip"
+    SYCL = "sycl"
     CXX = "c++"
     C = "c"
 
     @property
     def has_device_code(self) -> bool:
+        return self.is_cuda_or_hip or self is Language.SYCL
+
+    @property
+    def is_cuda_or_hip(self) -> bool:
         return self in (Language.CUDA, Language.HIP)
 
 
@@ -71,6 +76,8 @@ class Options:
     fuse_multiply_add: bool = True
     device_debug: bool = False
     openmp: bool = False
+    single_pass: bool = False
+    sycl: bool = False
     # It links and, unless `clang_only`, compiles the files that have no device code.
     host_compiler: str = "g++"
     clang_only: bool = False

@@ -21,7 +21,7 @@ _COLOUR = re.compile(rb"\x1b\[[\d;]*m")
 _MOST_RESPELLINGS = 12
 
 
-def _plain(report: bytes) -> str:
+def plain(report: bytes) -> str:
     return os.fsdecode(_COLOUR.sub(b"", report))
 
 
@@ -49,15 +49,21 @@ def _drop_flags_of_gcc(passes: list[list[str]], options: Options, report: bytes)
     return bool(flags)
 
 
-def run_as_nvcc_would(
-    passes: list[list[str]], options: Options, folder: Path, files_read: Callable[[], set[Path]]
-) -> tuple[int, bytes]:
+def run_with_known_flags(passes: list[list[str]], options: Options) -> tuple[int, bytes]:
+    """Takes the flags that only GCC has out of `passes`."""
     status, report = _run_once(passes, options.verbose)
     while status and _drop_flags_of_gcc(passes, options, report):
         status, report = _run_once(passes, options.verbose)
+    return status, report
+
+
+def run_as_nvcc_would(
+    passes: list[list[str]], options: Options, folder: Path, files_read: Callable[[], set[Path]]
+) -> tuple[int, bytes]:
+    status, report = run_with_known_flags(passes, options)
     respelling, was_accepted = dialect.Respelling(folder), status == 0
     for _ in range(_MOST_RESPELLINGS):
-        if not (respelling.answer_as_nvcc(files_read()) or respelling.repair(_plain(report))):
+        if not (respelling.answer_as_nvcc(files_read()) or respelling.repair(plain(report))):
             break
         flags = respelling.flags()
         status, report = _run_once([command + flags for command in passes], options.verbose)
@@ -75,11 +81,15 @@ def run_passes(
     """`files_read` gives those of the latest run that may ask whether the compiler is nvcc."""
     with progress.compiling(source.name):
         status, report = run_as_nvcc_would(passes, options, folder, files_read)
+    conclude(status, report)
+
+
+def conclude(status: int, report: bytes) -> None:
     parts = _DIAGNOSTIC_START.split(report)
     sys.stderr.buffer.write(b"".join(part for part in parts if b"-Wnvcc-compat" not in part))
     sys.stderr.flush()
     if status:
-        for advice in dialect.advice_on(_plain(report)):
+        for advice in dialect.advice_on(plain(report)):
             messages.note(advice)
         cccl.explain_missing_header(report)
         raise ToolFailedError("the compiler", status)

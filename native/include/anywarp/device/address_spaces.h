@@ -2,6 +2,7 @@
 #pragma once
 
 #include <anywarp/device/primitives.h>
+#include <anywarp/qualifiers.h>
 #include <stddef.h>
 
 ANYWARP_DEVICE size_t __cvta_generic_to_shared(const void* pointer) {
@@ -25,6 +26,7 @@ ANYWARP_FLAT_SPACE(global)
 ANYWARP_FLAT_SPACE(constant)
 #undef ANYWARP_FLAT_SPACE
 
+#ifndef ANYWARP_SINGLE_PASS
 // Constants lie in ordinary memory here, so a kernel that reaches one of these is refused.
 #define ANYWARP_SPACE_TEST(name, space)                                     \
   ANYWARP_DEVICE unsigned name(const void* pointer) {                       \
@@ -37,3 +39,4 @@ ANYWARP_FLAT_SPACE(constant)
 ANYWARP_SPACE_TEST(__isConstant, "const")
 ANYWARP_SPACE_TEST(__isGridConstant, "param")
 #undef ANYWARP_SPACE_TEST
+#endif

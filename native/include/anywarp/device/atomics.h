@@ -46,8 +46,15 @@ ANYWARP_SCOPES(ANYWARP_UPDATE, atomicAdd, float, __atomic_fetch_add)
 ANYWARP_SCOPES(ANYWARP_UPDATE, atomicAdd, double, __atomic_fetch_add)
 ANYWARP_SCOPES(ANYWARP_EXCHANGE, atomicExch, float)
 ANYWARP_SCOPES(ANYWARP_COMPARE_AND_SWAP, atomicCAS, unsigned short)
+#ifdef ANYWARP_SINGLE_PASS
+extern "C" unsigned __anywarp_wrapping_inc(unsigned*, unsigned);
+extern "C" unsigned __anywarp_wrapping_dec(unsigned*, unsigned);
+ANYWARP_SCOPES(ANYWARP_WRAPPING, atomicInc, __anywarp_wrapping_inc)
+ANYWARP_SCOPES(ANYWARP_WRAPPING, atomicDec, __anywarp_wrapping_dec)
+#else
 ANYWARP_SCOPES(ANYWARP_WRAPPING, atomicInc, __nvvm_atom_inc_gen_ui)
 ANYWARP_SCOPES(ANYWARP_WRAPPING, atomicDec, __nvvm_atom_dec_gen_ui)
+#endif
 
 #ifdef __HIPCC__
 ANYWARP_ORDER_AND_BITS(unsigned long)

@@ -5,7 +5,12 @@
 // them to namespace std.
 // clang-format off
 #include <stddef.h>
-#include <anywarp/device/primitives.h>
+#include <anywarp/qualifiers.h>
+#include <anywarp/single_pass.h>
+#ifdef ANYWARP_SINGLE_PASS
+// There are no such overloads. The driver turns calls of the C library into the device's.
+#include <math.h>
+#endif
 #include <anywarp/device/libc.h>
 #include <anywarp/device/math.h>
 #include <anywarp/device/libcxx_math.h>
@@ -37,3 +42,19 @@
 // What a launch with <<< >>> calls before the kernel's stub.
 extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0,
                                                 cudaStream_t stream = 0);
+
+#ifdef ANYWARP_SINGLE_PASS
+extern "C" {
+unsigned __cudaPopCallConfiguration(dim3*, dim3*, size_t*, cudaStream_t*);
+
+// What a kernel's stub calls.
+static void __anywarp_launch(const void*, void**) __asm__("__anywarp_launch_configured");
+__attribute__((used)) static void __anywarp_launch(const void* kernel, void** arguments) {
+  dim3 grid, block;
+  size_t sharedBytes;
+  cudaStream_t stream;
+  __cudaPopCallConfiguration(&grid, &block, &sharedBytes, &stream);
+  cudaLaunchKernel(kernel, grid, block, arguments, sharedBytes, stream);
+}
+}
+#endif

@@ -2,8 +2,15 @@
 #pragma once
 
 #include <anywarp/device/primitives.h>
+#include <anywarp/qualifiers.h>
 #include <stddef.h>
 
+ANYWARP_DEVICE long long clock64() { return __anywarp_clock(); }
+ANYWARP_DEVICE void __nanosleep(unsigned nanoseconds) { __anywarp_sleep(nanoseconds); }
+[[noreturn]] ANYWARP_DEVICE void __trap() { __anywarp_trap(); }
+[[noreturn]] ANYWARP_DEVICE void __brkpt() { __anywarp_trap(); }
+
+#ifndef ANYWARP_SINGLE_PASS
 extern "C" {
 __device__ int printf(const char* format, ...);
 __device__ void* malloc(size_t bytes);
@@ -18,11 +25,7 @@ ANYWARP_DEVICE void* memset(void* to, int value, size_t bytes) {
 }
 
 ANYWARP_DEVICE long clock() { return __anywarp_clock(); }
-ANYWARP_DEVICE long long clock64() { return __anywarp_clock(); }
-ANYWARP_DEVICE void __nanosleep(unsigned nanoseconds) { __anywarp_sleep(nanoseconds); }
 
-[[noreturn]] ANYWARP_DEVICE void __trap() { __anywarp_trap(); }
-[[noreturn]] ANYWARP_DEVICE void __brkpt() { __anywarp_trap(); }
 [[noreturn]] ANYWARP_DEVICE void abort() { __anywarp_trap(); }
 [[noreturn]] ANYWARP_DEVICE void __assert_fail(const char* condition, const char* file,
                                                unsigned line, const char* function) {
@@ -43,3 +46,4 @@ __device__ inline void operator delete[](void* pointer) noexcept { free(pointer)
 __device__ inline void operator delete(void* pointer, size_t) noexcept { free(pointer); }
 __device__ inline void operator delete[](void* pointer, size_t) noexcept { free(pointer); }
 #pragma clang diagnostic pop
+#endif

@@ -2,7 +2,7 @@
 // which cross builds use, does not, and sin(float) would quietly become sin(double) there.
 #pragma once
 
-#if __has_include(<__math/abs.h>)
+#if __has_include(<__math/abs.h>) && !defined(ANYWARP_SINGLE_PASS)
 #include <limits>
 #include <type_traits>
 

@@ -7,7 +7,22 @@
 
 #define ANYWARP_MATH extern "C" __device__
 
-// `f` is the suffix of the C names for type T.
+// `f` is the suffix of the C names for type T. No host has these.
+#define ANYWARP_MATH_FUNCTIONS(T, f)                                                   \
+  ANYWARP_MATH T norm3d##f(T, T, T), norm4d##f(T, T, T, T), norm##f(int, const T*);    \
+  ANYWARP_MATH T rnorm3d##f(T, T, T), rnorm4d##f(T, T, T, T), rnorm##f(int, const T*); \
+  ANYWARP_MATH T rhypot##f(T, T), cyl_bessel_i0##f(T), cyl_bessel_i1##f(T);
+ANYWARP_MATH_FUNCTIONS(float, f)
+ANYWARP_MATH_FUNCTIONS(double, )
+#undef ANYWARP_MATH_FUNCTIONS
+
+#ifdef __USE_FAST_MATH__
+ANYWARP_DEVICE float fdividef(float x, float y) { return __fdividef(x, y); }
+#else
+ANYWARP_DEVICE float fdividef(float x, float y) { return x / y; }
+#endif
+
+#ifndef ANYWARP_SINGLE_PASS
 #define ANYWARP_MATH_FUNCTIONS(T, f)                                                           \
   ANYWARP_DEVICE T sqrt##f(T x) { return __builtin_sqrt##f(x); }                               \
   ANYWARP_DEVICE T fabs##f(T x) { return __builtin_fabs##f(x); }                               \
@@ -34,13 +49,10 @@
   ANYWARP_MATH T sinpi##f(T), cospi##f(T), asin##f(T), acos##f(T), atan##f(T), atan2##f(T, T); \
   ANYWARP_MATH void sincospi##f(T, T*, T*);                                                    \
   ANYWARP_MATH T sinh##f(T), cosh##f(T), tanh##f(T), asinh##f(T), acosh##f(T), atanh##f(T);    \
-  ANYWARP_MATH T hypot##f(T, T), norm3d##f(T, T, T), norm4d##f(T, T, T, T);                    \
-  ANYWARP_MATH T rhypot##f(T, T), rnorm3d##f(T, T, T), rnorm4d##f(T, T, T, T);                 \
-  ANYWARP_MATH T norm##f(int, const T*), rnorm##f(int, const T*);                              \
+  ANYWARP_MATH T hypot##f(T, T);                                                               \
   ANYWARP_MATH T erf##f(T), erfc##f(T), erfcx##f(T), erfinv##f(T), erfcinv##f(T);              \
   ANYWARP_MATH T normcdf##f(T), normcdfinv##f(T), lgamma##f(T), tgamma##f(T);                  \
   ANYWARP_MATH T j0##f(T), j1##f(T), jn##f(int, T), y0##f(T), y1##f(T), yn##f(int, T);         \
-  ANYWARP_MATH T cyl_bessel_i0##f(T), cyl_bessel_i1##f(T);                                     \
   ANYWARP_MATH T fmod##f(T, T), remainder##f(T, T), remquo##f(T, T, int*), fdim##f(T, T);      \
   ANYWARP_MATH T frexp##f(T, int*), modf##f(T, T*), logb##f(T), nextafter##f(T, T);            \
   ANYWARP_MATH T ldexp##f(T, int), scalbn##f(T, int), scalbln##f(T, long);                     \
@@ -69,14 +81,11 @@ ANYWARP_DEVICE float exp10f(float x) { return __exp10f(x); }
 ANYWARP_DEVICE float powf(float x, float y) { return __powf(x, y); }
 ANYWARP_DEVICE float pow(float x, float y) { return __powf(x, y); }
 ANYWARP_DEVICE void sincosf(float x, float* sine, float* cosine) { __sincosf(x, sine, cosine); }
-ANYWARP_DEVICE float fdividef(float x, float y) { return __fdividef(x, y); }
 #else
 ANYWARP_MATH float sinf(float), cosf(float), tanf(float), expf(float), exp10f(float);
 ANYWARP_MATH float logf(float), log2f(float), log10f(float), powf(float, float);
 ANYWARP_MATH void sincosf(float, float*, float*);
-ANYWARP_DEVICE float fdividef(float x, float y) { return x / y; }
 #endif
-#undef ANYWARP_MATH
 
 // The most negative number is its own absolute value, as on a GPU.
 ANYWARP_DEVICE int abs(int x) { return __builtin_elementwise_abs(x); }
@@ -89,3 +98,5 @@ ANYWARP_DEVICE long long abs(long long x) { return llabs(x); }
 ANYWARP_DEVICE float frexp(float x, int* exponent) { return frexpf(x, exponent); }
 ANYWARP_DEVICE float modf(float x, float* whole) { return modff(x, whole); }
 ANYWARP_DEVICE float remquo(float x, float y, int* quotient) { return remquof(x, y, quotient); }
+#endif
+#undef ANYWARP_MATH

@@ -52,9 +52,21 @@ inline Real normcdfinv(Real x) { return 0 - sqrtl(2) * erfcinv(2 * x); }
 #define ANYWARP_FLOAT_OVERLOAD \
   template <int = 0>           \
   __forceinline__ __host__ __device__
-#define ANYWARP_EXTRA(name)                                                     \
-  ANYWARP_HOST_EXTRA double name(double x) { return __anywarp_host::name(x); }  \
-  ANYWARP_HOST_EXTRA float name##f(float x) { return __anywarp_host::name(x); } \
+#ifdef ANYWARP_SINGLE_PASS
+#define ANYWARP_IF_DEVICE(Result, name, parameters, ...)                          \
+  extern Result __anywarp_library_##name parameters ANYWARP_DEVICE_LIBRARY(name); \
+  if (anywarp::is_device()) return __anywarp_library_##name(__VA_ARGS__);
+#else
+#define ANYWARP_IF_DEVICE(...)
+#endif
+#define ANYWARP_TYPED_EXTRA(T, name, stem) \
+  ANYWARP_HOST_EXTRA T name(T x) {         \
+    ANYWARP_IF_DEVICE(T, name, (T), x)     \
+    return __anywarp_host::stem(x);        \
+  }
+#define ANYWARP_EXTRA(name)                 \
+  ANYWARP_TYPED_EXTRA(double, name, name)   \
+  ANYWARP_TYPED_EXTRA(float, name##f, name) \
   ANYWARP_FLOAT_OVERLOAD float name(float x) { return name##f(x); }
 ANYWARP_EXTRA(rsqrt)
 ANYWARP_EXTRA(rcbrt)
@@ -66,11 +78,14 @@ ANYWARP_EXTRA(erfcinv)
 ANYWARP_EXTRA(normcdf)
 ANYWARP_EXTRA(normcdfinv)
 #undef ANYWARP_EXTRA
+#undef ANYWARP_TYPED_EXTRA
 
 ANYWARP_HOST_EXTRA void sincospi(double x, double* sine, double* cosine) {
+  ANYWARP_IF_DEVICE(void, sincospi, (double, double*, double*), x, sine, cosine)
   *sine = sinpi(x), *cosine = cospi(x);
 }
 ANYWARP_HOST_EXTRA void sincospif(float x, float* sine, float* cosine) {
+  ANYWARP_IF_DEVICE(void, sincospif, (float, float*, float*), x, sine, cosine)
   *sine = sinpif(x), *cosine = cospif(x);
 }
 ANYWARP_FLOAT_OVERLOAD void sincospi(float x, float* sine, float* cosine) {
@@ -79,6 +94,7 @@ ANYWARP_FLOAT_OVERLOAD void sincospi(float x, float* sine, float* cosine) {
 ANYWARP_FLOAT_OVERLOAD void sincos(float x, float* sine, float* cosine) {
   sincosf(x, sine, cosine);
 }
+#undef ANYWARP_IF_DEVICE
 #undef ANYWARP_HOST_EXTRA
 #undef ANYWARP_FLOAT_OVERLOAD
 

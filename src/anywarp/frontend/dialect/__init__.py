@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from anywarp import installation
@@ -14,6 +14,12 @@ from anywarp.frontend.dialect.repairs import ADVICE, REPAIRS
 
 _NVCC_MACRO = re.compile(r"\b__(NVCC|CUDACC_VER_(MAJOR|MINOR|BUILD))__\b")
 _NOT_THE_PROJECTS = re.compile(r"^/usr/(include|lib)/|/(cccl|cub|thrust|cuda/std|nv|ziglang)/")
+
+
+def _prefix_nvcc_macros(text: Text) -> Iterator[Edit]:
+    if re.search("__NVCC__|__CUDACC_VER", text.code) and "__clang__" not in text.code:
+        for found in _NVCC_MACRO.finditer(text.bare):
+            yield Edit(text, found.start(), found.start(), "ANYWARP")
 
 
 class Respelling:
@@ -42,14 +48,13 @@ class Respelling:
     def answer_as_nvcc(self, files: Iterable[Path]) -> bool:
         """__NVCC__ stays undefined, since libraries that see it use built-ins that Clang lacks. But
         a file that has never heard of Clang tests it to ask whether this is CUDA at all."""
+        return self.rewrite(files, _prefix_nvcc_macros)
+
+    def rewrite(self, files: Iterable[Path], edits_in: Callable[[Text], Iterable[Edit]]) -> bool:
+        """Whether any of the project's own files changed."""
         names = (str(each) for each in files if not _NOT_THE_PROJECTS.search(str(each.absolute())))
-        return self._apply(
-            Edit(text, found.start(), found.start(), "ANYWARP")
-            for text in map(self._text_of, names)
-            if text and text.is_users and re.search("__NVCC__|__CUDACC_VER", text.code)
-            if "__clang__" not in text.code
-            for found in _NVCC_MACRO.finditer(text.bare)
-        )
+        texts = (text for text in map(self._text_of, names) if text and text.is_users)
+        return self._apply(edit for text in texts for edit in edits_in(text))
 
     def _apply(self, given: Iterable[Edit]) -> bool:
         edits = dict.fromkeys(given)
