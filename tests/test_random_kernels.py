@@ -9,7 +9,8 @@ from support import ENGINES, narrower_processor
 
 def assert_agreement(seeds, env=None):
     found = compare(seeds, ENGINES, env)
-    assert not found.crashes, "\n".join(found.crashes)
+    assert found.crashes | found.refusals == {}
+    assert found.compared == len(seeds)
     assert not found.differing, "see `python -m random_kernels --show SEED`"
 
 

@@ -106,7 +106,8 @@ def test_random_kernels_agree_with_cpu_threads(driver, first):
         range(first, first + 6), [settings.pop("ANYWARP_DEVICE"), "cpu-threads"], settings
     )
     assert not found.differing
-    assert [each for each in found.crashes if "is not supported" not in each] == []
+    assert not found.crashes
+    assert found.compared
 
 
 @pytest.mark.parametrize(

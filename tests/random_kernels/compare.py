@@ -1,54 +1,110 @@
 """Runs random kernels on several devices and compares what they print."""
 
+import math
+import os
 import re
+import signal
+import subprocess
+import sys
 import tempfile
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from random_kernels.kernels import program
-from support import anywarp, nvcc, succeeded, write_source
+from support import write_source
 
 _FALLBACK = re.compile(r"\bk(\d+)\b.*runs on cpu-threads(.*)")
+_HASH = re.compile(r"^(\d+) ([0-9a-f]{16})$", re.MULTILINE)
+_NVCC = "import sys; from anywarp.cli.drivers import nvcc; sys.exit(nvcc())"
 
 
 @dataclass
 class Findings:
+    # How many kernels gave a result on every device.
+    compared: int = 0
     differing: list[int] = field(default_factory=list)
-    crashes: list[str] = field(default_factory=list)
-    # The compiler's reason, by seed.
+    # What was said, by seed.
+    crashes: dict[int, str] = field(default_factory=dict)
+    refusals: dict[int, str] = field(default_factory=dict)
     fallbacks: dict[int, str] = field(default_factory=dict)
 
+    def add(self, other):
+        self.compared += other.compared
+        self.differing += other.differing
+        self.crashes |= other.crashes
+        self.refusals |= other.refusals
+        self.fallbacks |= other.fallbacks
 
-def _hashes(executable, seeds, device, env, findings):
+
+def _execute(command, env, deadline):
+    """Exit status, stdout and stderr. The status is None if the deadline came first."""
+    if time.monotonic() >= deadline:
+        return None, "", ""
+    with subprocess.Popen(
+        [str(word) for word in command],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        errors="replace",
+        env=os.environ | {key: str(value) for key, value in env.items()},
+        start_new_session=True,
+    ) as process:
+        try:
+            left = None if deadline == math.inf else deadline - time.monotonic()
+            output = process.communicate(timeout=left)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            return None, *process.communicate()
+        return process.returncode, *output
+
+
+def _failure(heading, stderr):
+    said = [line for line in stderr.splitlines() if "anywarp: note:" not in line]
+    return "\n    ".join([heading, *(line[:200] for line in said[-6:])])
+
+
+def _hashes(executable, seeds, device, env, deadline, findings):
     hashes, remaining = {}, list(seeds)
     while remaining:
-        result = anywarp("run", "--device", device, executable, "--", remaining[0], env=env)
-        hashes |= {int(seed): text for seed, text in map(str.split, result.stdout.splitlines())}
+        command = [executable, remaining[0]]
+        status, stdout, stderr = _execute(command, env | {"ANYWARP_DEVICE": device}, deadline)
+        hashes |= {int(seed): text for seed, text in _HASH.findall(stdout)}
         if device == "cpu":
-            findings.fallbacks |= {int(m[1]): m[2] for m in _FALLBACK.finditer(result.stderr)}
-        remaining = [seed for seed in remaining if seed not in hashes]
+            findings.fallbacks |= {int(m[1]): m[2] for m in _FALLBACK.finditer(stderr)}
+        if status is None:
+            break
+        remaining = [seed for seed in remaining if seed > max(hashes, default=-1)]
         if remaining:
-            said = [line for line in result.stderr.splitlines() if "anywarp: note:" not in line]
-            heading = f"seed {remaining.pop(0)} on {device}: exit status {result.returncode}"
-            findings.crashes.append("\n    ".join([heading, *(line[:200] for line in said[-6:])]))
+            kind = findings.refusals if "is not supported" in stderr else findings.crashes
+            kind[remaining.pop(0)] = _failure(f"on {device}: exit status {status}", stderr)
     return hashes
 
 
-def compare(seeds, devices, env=None):
+def compare(seeds, devices, env=None, deadline=math.inf):
     """Builds one program of ascending `seeds`. The last device is the reference, without `env`."""
     findings = Findings()
+    if time.monotonic() >= deadline:
+        return findings
     with tempfile.TemporaryDirectory(prefix="random-kernels-") as name:
         folder = Path(name)
-        source = write_source(folder, program(seeds))
-        succeeded(nvcc("-w", source, "-o", folder / "program"))
+        source, executable = write_source(folder, program(seeds)), folder / "program"
+        build = [sys.executable, "-c", _NVCC, "-w", source, "-o", executable]
+        status, _, stderr = _execute(build, {}, deadline)
+        if status:
+            findings.crashes[seeds[0]] = _failure(f"to {seeds[-1]} do not build", stderr)
+        if status != 0:
+            return findings
         # An empty cache, since only a kernel that is compiled says where it runs.
         plain = {"ANYWARP_DEBUG": 1, "ANYWARP_CACHE_DIR": folder / "cache"}
         environments = [plain | (env or {})] * (len(devices) - 1) + [plain]
         results = [
-            _hashes(folder / "program", seeds, device, environment, findings)
+            _hashes(executable, seeds, device, environment, deadline, findings)
             for device, environment in zip(devices, environments, strict=True)
         ]
     for seed in seeds:
-        if len({hashes[seed] for hashes in results if seed in hashes}) > 1:
+        found = [hashes[seed] for hashes in results if seed in hashes]
+        findings.compared += len(found) == len(devices)
+        if len(set(found)) > 1:
             findings.differing.append(seed)
     return findings

@@ -5,8 +5,8 @@ from math import prod
 from pathlib import Path
 from random import Random
 
+from random_kernels.records import Records
 from random_kernels.scope import Level, Scope
-from random_kernels.statements import Statements
 
 _USUAL_BLOCKS = ((32,), (64,), (64,), (128,), (256,), (256,), (16, 16), (8, 8), (32, 8))
 _ODD_BLOCKS = (
@@ -17,10 +17,12 @@ _GRIDS = ((1,), (2,), (3,), (4,), (2, 2), (1, 3))
 _VARIABLES = (
     "unsigned u = salt + bid, w = salt * (warp + 1); int c = x - y; u8 d = tid; short e = -gid;",
     "u64 q = i64[gid]; float f = f32[gid]; Item r = {salt, 3, 4, 1}; unsigned p[5] = {a, 1, u};",
+    "float g = f + 0.3f; double z = 0.7 - lane;",
 )
 _DIGEST = (
-    "q + (a + 3 * b + 5u * c + 7u * d + 11u * e + 13 * u + 17 * w + 19u * (int)(f * 4)"
-    " + 23 * r.key + 29u * r.low + r.tag + p[0] + 3 * p[1] + 5 * p[2] + 7 * p[3] + 9 * p[4])"
+    "q + bits(z) + (bits(g) + a + 3 * b + 5u * c + 7u * d + 11u * e + 13 * u + 17 * w"
+    " + 19u * (int)(f * 4) + 23 * r.key + 29u * r.low + r.tag"
+    " + p[0] + 3 * p[1] + 5 * p[2] + 7 * p[3] + 9 * p[4])"
 )
 _DEEPEST = 4
 
@@ -29,7 +31,7 @@ def _braced(head, body, tail="}"):
     return [f"{head} {{".lstrip(), *(f"  {line}" for line in body), tail]
 
 
-class Kernel(Statements):
+class Kernel(Records):
     """One seed's kernel. Methods that write control flow return lists of lines."""
 
     def __init__(self, seed):
@@ -37,20 +39,22 @@ class Kernel(Statements):
         self.seed = seed
         self.block = random.choice(_USUAL_BLOCKS if random.random() < 0.6 else _ODD_BLOCKS)
         self.grid = random.choice(_GRIDS)
-        self.size = prod(self.block)
+        size = prod(self.block)
         self.returns_early = random.random() < 0.35
-        whole_warps = self.size % 32 == 0 and not self.returns_early
-        super().__init__(random, self.size * prod(self.grid), whole_warps)
+        whole_warps = size % 32 == 0 and not self.returns_early
+        super().__init__(random, size * prod(self.grid), size, whole_warps)
         # Most real kernels lack one or both, and are compiled differently for it.
         self.has_barriers, self.has_warp_operations = self.chance(0.5), self.chance(0.4)
+        self.has_records, self.has_reals = self.chance(0.65), self.chance(0.5)
         self.n = random.randint(self.threads // 2 + 1, self.threads)
-        self.shared, self.prologue, self.helper = [], [], None
+        self.prologue, self.helper, self.in_kernel = [], None, False
         self.budget = 0
         self.lines = (self._helper_function() if self.chance(0.25) else []) + self._kernel()
 
     def case(self):
         grid, block = (f"dim3({', '.join(map(str, shape))})" for shape in (self.grid, self.block))
-        return f"{{{self.seed}, k{self.seed}, {grid}, {block}, {self.n}, {self.output_bytes}}},"
+        sizes = f"{self.n}, {self.output_bytes}, {self.sum_bytes}"
+        return f"{{{self.seed}, k{self.seed}, {grid}, {block}, {sizes}}},"
 
     def _function_body(self, scope, budget):
         self.budget, lines = budget, []
@@ -67,6 +71,7 @@ class Kernel(Statements):
         return _braced(head, ["PLACE;", *_VARIABLES, *body, "return DIGEST;"])
 
     def _kernel(self):
+        self.in_kernel = True
         self.finish = f"{self.region('u64', self.threads)}[gid] = DIGEST;"
         exits = ((f"{{ {self.finish} return; }}", Level.LANE), ("return;", Level.LANE))
         scope = Scope(Level.BLOCK, exits=exits if self.returns_early else ())
@@ -75,7 +80,7 @@ class Kernel(Statements):
         if self.prologue:
             self.prologue.append("__syncthreads();")
         start = ["PLACE; unsigned a = i32[gid], b = gid;", *_VARIABLES, *self.shared]
-        lines = [*start, *self.prologue, *body, self.finish]
+        lines = [*start, *self.shared_setup, *self.prologue, *body, self.finish]
         return _braced(f"__global__ void k{self.seed}(PARAMETERS)", lines)
 
     def _statements(self, scope):
@@ -91,10 +96,16 @@ class Kernel(Statements):
         can_loop = can_nest and len(scope.counters) < 3
         whole_block = self.has_barriers and scope.level == Level.BLOCK
         known_lanes = self.has_warp_operations and scope.level <= Level.MASK
+        can_wait = whole_block or (known_lanes and self.whole_warps and scope.level <= Level.WARP)
         weights = {
+            self._visit: self.has_records * (2 if scope.views else 14 if scope.depth == 0 else 5),
+            self.access: 12 * bool(scope.views),
+            self.peek: 6 * (can_wait and bool(scope.views)),
+            self.input_fields: 2 * self.has_records,
+            self.real_assignment: 5 * self.has_reals,
             self.assignment: 8,
             self.store: 3,
-            self.atomic: 1,
+            self.atomic: 1.5,
             self._call: 3 * (self.helper is not None and scope.level <= self.helper),
             self._jump: 4 * bool(self._exits(scope)),
             self.barrier: 2 * whole_block,
@@ -119,6 +130,14 @@ class Kernel(Statements):
         if self.has_barriers and scope.level == Level.BLOCK and self.chance(0.4):
             return Level.BLOCK
         return self.any_level()
+
+    def _visit(self, scope):
+        view, before, after = self.open_view(scope, may_share=self.in_kernel)
+        inner = replace(scope, views=(*scope.views, view))
+        body = self.access(replace(scope, views=(view,)))
+        if self.budget > 0 and self.chance(0.7):
+            body = self.pick((body, body, [])) + self._statements(inner)
+        return _braced("", before + body + after)
 
     def _call(self, scope):
         return f"a += h{self.seed}(ARGUMENTS, {self.value(scope, self.any_level(), 1)}, b);"

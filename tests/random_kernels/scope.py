@@ -24,6 +24,8 @@ class Scope:
     exits: tuple[tuple[str, Level], ...] = ()
     # Shared arrays, of an element a thread, that nobody is writing.
     readable: tuple[str, ...] = ()
+    # The `records.View`s that statements may use.
+    views: tuple = ()
 
     def nested(self, level=Level.BLOCK, **changes):
         return replace(self, level=max(self.level, level), depth=self.depth + 1, **changes)

@@ -1,9 +1,9 @@
 """Random statements without control flow of their own: each method returns one line."""
 
-from random_kernels.expressions import Expressions
+from random_kernels.reals import REALS, Reals
 from random_kernels.scope import Level
 
-_SIZES = {"u8": 1, "short": 2, "unsigned": 4, "int": 4, "float": 4, "u64": 8, "double": 8}
+SIZES = {"u8": 1, "short": 2, "unsigned": 4, "int": 4, "float": 4, "u64": 8, "double": 8}
 _ASSIGNMENTS = (
     "a = a * 31 + {0};",
     "a ^= {0};",
@@ -27,23 +27,28 @@ _ASSIGNMENTS = (
 )
 
 
-class Statements(Expressions):
+class Statements(Reals):
     def __init__(self, random, threads, whole_warps):
         super().__init__(random)
         self.threads = threads
         self.whole_warps = whole_warps
-        self.output_bytes = 0
+        self.output_bytes = self.sum_bytes = 0
         self._names = 0
 
     def fresh(self, prefix):
         self._names += 1
         return f"{prefix}{self._names}"
 
-    def region(self, kind, count):
+    def region(self, kind, count, size=None):
         """Output memory that only one statement writes."""
         start = self.output_bytes
-        self.output_bytes += -(-_SIZES[kind] * count // 16) * 16
-        return f"OUT({kind}, {start})"
+        self.output_bytes += -(-(size or SIZES[kind]) * count // 16) * 16
+        return f"OUT({start}, {kind})"
+
+    def sums(self, kind):
+        """Sixteen zeros that only one statement updates."""
+        self.sum_bytes += 128
+        return f"SUMS({self.sum_bytes - 128}, {kind})"
 
     def assignment(self, scope):
         if scope.level <= Level.WARP and self.chance(0.2):
@@ -55,7 +60,7 @@ class Statements(Expressions):
         return self.pick(_ASSIGNMENTS).format(value)
 
     def store(self, scope):
-        kind, value = self.pick(list(_SIZES)), self.value(scope, self.any_level())
+        kind, value = self.pick(list(SIZES)), self.value(scope, self.any_level())
         if self.chance(0.1):
             return f"if (tid == 0) {self.region(kind, self.threads)}[bid] = ({kind}){value};"
         if self.chance(0.1):
@@ -71,14 +76,29 @@ class Statements(Expressions):
         return f"{self.region(kind, self.threads * owned)}[{index}] {operator} ({kind}){value};"
 
     def atomic(self, scope):
-        """An update whose order does not matter, and whose result is not used."""
+        """An update whose order does not matter."""
         slot = self.pick(("0", "bid & 15", "tid & 15", f"{self.value(scope, depth=0)} % 16"))
         value = self.value(scope, self.any_level(), 1)
-        if self.chance(0.15):
-            return f"atomicAdd(&{self.region('float', 16)}[{slot}], (float)({value} & 1));"
+        if self.chance(0.25):  # Sums of small whole numbers are exact.
+            kind = self.pick(REALS)
+            return f"atomicAdd(&{self.sums(kind)}[{slot}], ({kind})({value} & 3));"
+        if self.chance(0.35):
+            first, second = (f"&{self.sums('unsigned')}[{slot}]" for _ in range(2))
+            choice = self.condition(scope, self.any_level())
+            return self.pick(
+                (
+                    # Whoever gets which ticket, the same ones are given out.
+                    f"atomicAdd({second}, atomicAdd({first}, 3u) * 2654435761u >> 7);",
+                    f"atomicAdd({second}, atomicInc({first}, 100u));",
+                    f"atomicAdd({second}, atomicCAS({first}, 0u, 1u) == 0);",
+                    f"atomicSub({first}, {value});",
+                    f"atomicDec({first}, 1000u);",
+                    f"atomicAdd({choice} ? {first} : {second}, a);",
+                )
+            )
         kind = self.pick(("unsigned", "int", "u64"))
         name = self.pick(("Add", "Add", "Max", "Min", "Or", "Xor"))
-        return f"atomic{name}(&{self.region(kind, 16)}[{slot}], ({kind}){value});"
+        return f"atomic{name}(&{self.sums(kind)}[{slot}], ({kind}){value});"
 
     def barrier(self, scope):
         if self.chance(0.5):
