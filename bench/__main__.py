@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from anywarp import messages
 from anywarp.cli import reporting_errors
 from anywarp.errors import AnywarpError
-from bench import build, fft, peers, python_launch, startup
+from bench import build, compile_time, fft, peers, python_launch, startup
 from bench.contender import Contender, fallback_of, start_anywarp
 from bench.race import Method, race
 from bench.report import Table
@@ -125,7 +125,7 @@ def _parse() -> argparse.Namespace:
     rows = [*SIZES, "launch", "startup", "python", "fft"]
     parser = argparse.ArgumentParser("python -m bench", description="See docs/benchmarks.md.")
     add = parser.add_argument
-    add("mode", nargs="?", default="cpu", choices=[*MODES, "build"])
+    add("mode", nargs="?", default="cpu", choices=[*MODES, "build", "compile"])
     add("--only", type=_names_among(rows), default=rows, metavar="NAME,...", help=", ".join(rows))
     add(
         "--peers",
@@ -161,6 +161,9 @@ def main() -> int:
         return 0
     faults = []
     with TemporaryDirectory(prefix="anywarp-bench-") as scratch:
+        if chosen.mode == "compile":
+            compile_time.report(Path(scratch), chosen.arch, chosen.tiny)
+            return 0
         if chosen.kernels or "launch" in chosen.only:
             executable = chosen.executable or build.anywarp_contender(
                 chosen.kernels, Path(scratch, "contender")

@@ -8,7 +8,7 @@ from anywarp import installation
 from anywarp.cli.arguments import Parser
 
 # Only these are ours: the folder may be one that the user keeps other things in.
-_PARTS = ("builds", "kernels")
+_PARTS = ("builds", "headers", "kernels")
 
 
 def main(words: list[str]) -> int:

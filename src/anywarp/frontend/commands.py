@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 
 from anywarp import cccl, installation, toolkit
-from anywarp.frontend import clang, cross, host_compiler
+from anywarp.errors import AnywarpError
+from anywarp.frontend import clang, host_compiler
 from anywarp.frontend.options import Language, Options, Source
 
 CMAKE_PROBES = ("CMakeCUDACompilerId.cu", "CMakeHIPCompilerId.hip")
@@ -71,6 +72,20 @@ def _language_flags(source: Source, options: Options) -> list[str]:
     return [*flags, *_identity(source, options), "-include", header]
 
 
+def _processor_flags(options: Options) -> list[str]:
+    """What the host and the device pass must both know of the processor that runs the program."""
+    # The device pass would not by itself follow the host in whether char has a sign.
+    is_unsigned = options.host_target or os.uname().machine != "x86_64"
+    flags = ["-funsigned-char"] if is_unsigned else []
+    if not options.host_target:
+        return flags
+    if options.openmp:
+        raise AnywarpError("OpenMP is not supported with --host-target")
+    from anywarp.frontend import cross  # Most compilations need not load it.
+
+    return [*cross.header_flags(cross.Toolchain(options.host_target)), *flags]
+
+
 def _clang(source: Source, options: Options) -> list[str]:
     flags = [*clang.clang_command(), *_standard(source, options), "-Wno-unknown-warning-option"]
     for folder in (
@@ -79,7 +94,7 @@ def _clang(source: Source, options: Options) -> list[str]:
         *host_compiler.added_include_folders(options.host_compiler),
     ):
         flags += ["-isystem", str(folder)]
-    flags += cross.target_flags(options)
+    flags += _processor_flags(options)
     if header := host_compiler.openmp_header():
         flags += ["-isystem", str(installation.INCLUDE / "anywarp" / "openmp")]
         flags.append(f'-DANYWARP_OPENMP_HEADER="{header}"')

@@ -11,7 +11,7 @@ from pathlib import Path
 from anywarp import messages
 from anywarp.bundle import Bundle
 from anywarp.errors import ToolFailedError
-from anywarp.frontend import clang, commands, dependencies, elf, openmp, relocatable
+from anywarp.frontend import clang, commands, dependencies, elf, openmp, precompiled, relocatable
 from anywarp.frontend.options import Language, Options, Source
 from anywarp.frontend.passes import run_passes
 from anywarp.frontend.symbol_table import SymbolTable
@@ -50,7 +50,8 @@ def _run(passes: list[list[str]], source: Source, options: Options, folder: Path
 
 
 def _to_bitcode(source: Source, options: Options, output: Path) -> list[str]:
-    return [*commands.device_pass(source, options), "-emit-llvm", "-c", "-o", str(output)]
+    command = precompiled.with_header(commands.device_pass(source, options), source, options)
+    return [*command, "-emit-llvm", "-c", "-o", str(output)]
 
 
 def _read_bitcode(path: Path, options: Options) -> bytes:
@@ -102,7 +103,8 @@ def _attach(image: bytearray, bitcode: bytes, options: Options) -> None:
 
 
 def _passes_to_object(source: Source, options: Options, folder: Path) -> set[Path]:
-    passes = [[*commands.host_pass(source, options), "-c", "-o", str(folder / _HOST_OBJECT)]]
+    host = precompiled.with_header(commands.host_pass(source, options), source, options)
+    passes = [[*host, "-c", "-o", str(folder / _HOST_OBJECT)]]
     if source.language.has_device_code:
         # The bundle does not exist yet, so the host pass embeds a stand-in.
         stand_in = folder / "bundle"
@@ -117,7 +119,7 @@ def _one_pass(source: Source, options: Options, folder: Path, with_host: bool) -
 
     single = SinglePass(source, options, folder)
     single.run(folder / _BITCODE, folder / _HOST_OBJECT if with_host else None)
-    return single.files_read()
+    return single.files_read
 
 
 def _in_fewest_passes(source: Source, options: Options, folder: Path) -> set[Path]:
@@ -132,7 +134,7 @@ def _in_fewest_passes(source: Source, options: Options, folder: Path) -> set[Pat
             if isinstance(obstacle, CannotRunError):
                 raise obstacle from None
             raise
-        messages.note(f"{source.path} takes two passes: {str(obstacle).splitlines()[0]}")
+        messages.note(f"{source.path} takes two passes: {obstacle.reason}")
         return read
 
 

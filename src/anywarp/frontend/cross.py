@@ -9,7 +9,6 @@ from __future__ import annotations
 import fcntl
 import hashlib
 import os
-import platform
 import re
 import shlex
 import subprocess
@@ -24,7 +23,6 @@ from pathlib import Path
 from anywarp import installation, messages
 from anywarp.errors import AnywarpError
 from anywarp.frontend import clang
-from anywarp.frontend.options import Options
 
 # With the number by which an ELF file names each.
 HOST_TARGETS = {"aarch64-linux-gnu": 183, "riscv64-linux-gnu": 243}
@@ -32,20 +30,8 @@ _OLDEST_GLIBC = "2.31"
 _STANDARD_HEADER = re.compile(r"^#include <[a-z_]+>$", re.M)
 
 
-def target_flags(options: Options) -> list[str]:
-    """What the host and the device pass must both know of the processor that runs the program."""
-    # The device pass would not by itself follow the host in whether char has a sign.
-    is_unsigned = options.host_target or platform.machine() != "x86_64"
-    flags = ["-funsigned-char"] if is_unsigned else []
-    if not options.host_target:
-        return flags
-    if options.openmp:
-        raise AnywarpError("OpenMP is not supported with --host-target")
-    return [*_header_flags(Toolchain(options.host_target)), *flags]
-
-
 @cache
-def _header_flags(toolchain: Toolchain) -> list[str]:
+def header_flags(toolchain: Toolchain) -> list[str]:
     """What makes plain Clang see the target's headers, as Zig would configure them."""
     query = [*toolchain.driver, "-###", "-E", "-x", "c++", os.devnull]
     said = subprocess.run(query, capture_output=True, text=True, check=False)
@@ -104,7 +90,7 @@ class Toolchain:
         return library
 
     def _runtime_key(self) -> str:
-        digest = hashlib.blake2b(ascii(_header_flags(self)).encode(), digest_size=16)
+        digest = hashlib.blake2b(ascii(header_flags(self)).encode(), digest_size=16)
         digest.update(installation.RUNTIME.read_bytes())
         for path in (Path(__file__), *sorted(installation.RUNTIME_SOURCES.rglob("*.*"))):
             digest.update(path.read_bytes())
@@ -116,7 +102,7 @@ class Toolchain:
         sources = (root / "sources.txt").read_text().splitlines()
         compiler = [
             *clang.clang_command(),
-            *_header_flags(self),
+            *header_flags(self),
             "-std=gnu++17",
             "-O2",
             "-DNDEBUG",

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,6 +24,10 @@ _DEFAULT_NAMES = {Goal.DEVICE_LINK: "a_dlink.o", Goal.ARCHIVE: "a.a"}
 
 def for_each_source(options: Options, build: Callable[[Source], _Result]) -> dict[Source, _Result]:
     sources = list(dict.fromkeys(options.sources))
+    if len(sources) < 2:
+        return {source: build(source) for source in sources}
+    from concurrent.futures import ThreadPoolExecutor  # It loads logging, which is slow.
+
     with ThreadPoolExecutor(max(len(os.sched_getaffinity(0)) // 2, 1)) as pool:
         return dict(zip(sources, pool.map(build, sources), strict=True))
 

@@ -25,13 +25,18 @@ def _ask(compiler: str, *words: str) -> subprocess.CompletedProcess[str]:
         raise AnywarpError(f"cannot run the host compiler {compiler}: {error.strerror}") from None
 
 
+def search_list(report: str) -> list[str]:
+    """The include folders in what a compiler says under -v."""
+    found = _SEARCH_LIST.search(report)
+    return [line.strip() for line in (found[1].splitlines() if found else ())]
+
+
 @cache
 def added_include_folders(compiler: str) -> list[str]:
     """The folders that a wrapper such as mpicxx searches, beyond a plain compiler's."""
     if compiler == DEFAULT:
         return []
-    found = _SEARCH_LIST.search(_ask(compiler, "-E", "-v", "-x", "c++", os.devnull).stderr)
-    folders = (line.strip() for line in (found[1].splitlines() if found else ()))
+    folders = search_list(_ask(compiler, "-E", "-v", "-x", "c++", os.devnull).stderr)
     return [folder for folder in folders if not _COMPILERS_OWN.search(folder)]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from anywarp import installation, libraries
-from anywarp.frontend import clang, cross, elf, openmp
+from anywarp.frontend import clang, elf, openmp
 from anywarp.frontend.options import Options, Source
 
 _GROUP_START = re.compile(r"--start-group|-\(")
@@ -38,6 +38,8 @@ def link_command(options: Options, objects: Mapping[Source, Path], output: Path)
 
 def link(options: Options, objects: Mapping[Source, Path], output: Path) -> None:
     if options.host_target:
+        from anywarp.frontend import cross
+
         given = (path for path in options.inputs if isinstance(path, Path) and path.suffix == ".o")
         for image in map(Path.read_bytes, (*objects.values(), *given)):
             if image.startswith(elf.MAGIC) and ".symtab" in elf.sections(image):

@@ -6,12 +6,11 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from anywarp import cccl, messages, progress
 from anywarp.errors import AnywarpError, ToolFailedError
-from anywarp.frontend import clang, dialect, host_compiler
+from anywarp.frontend import clang, dialect, host_compiler, precompiled
 from anywarp.frontend.options import Options
 
 _DIAGNOSTIC_START = re.compile(rb"^(?=\S.*?:\d+:\d+: \S*(?:warning|error|fatal error): )", re.M)
@@ -28,10 +27,7 @@ def plain(report: bytes) -> str:
 def _run_once(passes: list[list[str]], verbose: bool) -> tuple[int, bytes]:
     """The first failure's status, and the diagnostics, of which those shared appear once."""
     processes = [clang.start(command, verbose, capture=True) for command in passes]
-    with ThreadPoolExecutor(len(processes)) as pool:
-        reports = [
-            _PASS_SUMMARY.sub(b"", r) for _, r in pool.map(lambda p: p.communicate(), processes)
-        ]
+    reports = [_PASS_SUMMARY.sub(b"", process.communicate()[1]) for process in processes]
     diagnostics = [part for report in reports for part in _DIAGNOSTIC_START.split(report)]
     status = next((process.returncode for process in processes if process.returncode), 0)
     return status, b"".join(dict.fromkeys(diagnostics))
@@ -50,9 +46,12 @@ def _drop_flags_of_gcc(passes: list[list[str]], options: Options, report: bytes)
 
 
 def run_with_known_flags(passes: list[list[str]], options: Options) -> tuple[int, bytes]:
-    """Takes the flags that only GCC has out of `passes`."""
+    """Takes the flags that only GCC has, and a damaged precompiled header, out of `passes`."""
     status, report = _run_once(passes, options.verbose)
-    while status and _drop_flags_of_gcc(passes, options, report):
+    while status and (
+        _drop_flags_of_gcc(passes, options, report)
+        or precompiled.drop_rejected(passes, status, report)
+    ):
         status, report = _run_once(passes, options.verbose)
     return status, report
 

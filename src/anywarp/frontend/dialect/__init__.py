@@ -52,7 +52,11 @@ class Respelling:
 
     def rewrite(self, files: Iterable[Path], edits_in: Callable[[Text], Iterable[Edit]]) -> bool:
         """Whether any of the project's own files changed."""
-        names = (str(each) for each in files if not _NOT_THE_PROJECTS.search(str(each.absolute())))
+        names = (
+            name
+            for name in (str(each.absolute()) for each in files)
+            if not (_NOT_THE_PROJECTS.search(name) or name.startswith(f"{installation.INCLUDE}/"))
+        )
         texts = (text for text in map(self._text_of, names) if text and text.is_users)
         return self._apply(edit for text in texts for edit in edits_in(text))
 

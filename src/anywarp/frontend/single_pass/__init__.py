@@ -7,18 +7,19 @@ import re
 from pathlib import Path
 
 from anywarp import progress
-from anywarp.frontend import commands, dependencies, passes
+from anywarp.frontend import commands, dependencies, passes, precompiled
 from anywarp.frontend.dialect import Respelling
 from anywarp.frontend.options import Language, Options, Source
 from anywarp.frontend.single_pass.device import TRIPLE, DeviceCut
 from anywarp.frontend.single_pass.host import HostRest
 from anywarp.frontend.single_pass.launches import CONFIGURE, likely_includes, rewrite_launches
 from anywarp.frontend.single_pass.listing import Listing
-from anywarp.frontend.single_pass.refusals import CannotRunError, NeedsTwoPassesError
+from anywarp.frontend.single_pass.refusals import LIBRARY_FILE, CannotRunError, NeedsTwoPassesError
 
 __all__ = ["CannotRunError", "NeedsTwoPassesError", "SinglePass"]
 
 _FIRST_ERROR = re.compile(r"^(?:(\S.*?):(\d+):\d+: |\S+: )(?:fatal )?error: (.*)", re.M)
+_INCLUDER = re.compile(r"^In file included from (.*:\d+):$", re.M)
 _REASONS = {
     "poisoned identifier": "it tests __CUDA_ARCH__, or another macro of the device pass",
     "redefinition|redeclared|cannot be overloaded": "it may overload on __host__ and __device__",
@@ -27,11 +28,16 @@ _REASONS = {
 
 
 def _reason(report: bytes) -> str:
-    found = _FIRST_ERROR.search(passes.plain(report))
+    text = passes.plain(report)
+    found = _FIRST_ERROR.search(text)
     if not found:
         return "Clang fails on it as host code"
     reason = next((text for key, text in _REASONS.items() if re.search(key, found[3])), None)
     place = f"{found[1]}:{found[2]}: " if found[1] else ""
+    includers = _INCLUDER.findall(text, 0, found.start())
+    users = [each for each in includers if not LIBRARY_FILE.search(each)]
+    if users and LIBRARY_FILE.search(place):
+        return f"{users[-1]}: it includes a header that is written for two passes"
     return place + (reason or f"as host code it gives: {found[3]}")
 
 
@@ -39,6 +45,7 @@ def _check_flags(options: Options) -> None:
     for flag, is_given in {
         "-rdc=true": options.relocatable,
         "-G": options.device_debug,
+        "-D with __CUDA_ARCH__": "__CUDA_ARCH__" in " ".join(options.preprocessor),
         "-Ofast": options.optimization == "fast",
         **dict.fromkeys(filter(commands.LOOSE_ARITHMETIC.match, options.host), True),
     }.items():
@@ -51,14 +58,21 @@ class SinglePass:
         self._source, self._options, self._folder = source, options, folder
         self._is_cuda = source.language is not Language.SYCL
         self._output, self._listing = folder / "whole.ll", folder / "whole.d"
-        self._command = commands.single_pass(source, options)
+        self._command = precompiled.with_header(
+            commands.single_pass(source, options), source, options
+        )
         self._command += ["-S", "-emit-llvm", "-o", str(self._output)]
         self._command += dependencies.listing_flags(self._listing, options.dependencies)
         self._report = b""
+        self.files_read = {source.path}
 
-    def files_read(self) -> set[Path]:
-        listed = dependencies.read_listing(self._listing) if self._listing.exists() else ()
-        return {self._source.path, *listed}
+    def _run_front_end(self, *flags: str) -> int:
+        command = [*self._command, *flags]
+        status, self._report = passes.run_with_known_flags([command], self._options)
+        self._command = command[: len(command) - len(flags)]
+        if status == 0:
+            self.files_read |= dependencies.read_listing(self._listing)
+        return status
 
     def _parse_cuda(self) -> None:
         _check_flags(self._options)
@@ -71,12 +85,9 @@ class SinglePass:
 
         respell(set(likely_includes(self._source.path, self._options.preprocessor)))
         while True:
-            flags = [*respelling.flags(), "-Wfatal-errors"]
-            command = self._command + flags
-            status, self._report = passes.run_with_known_flags([command], self._options)
-            self._command = command[: -len(flags)]
+            status = self._run_front_end(*respelling.flags(), "-Wfatal-errors")
             failed = _FIRST_ERROR.search(passes.plain(self._report))
-            if not respell({Path(failed[1])} if failed and failed[1] else self.files_read()):
+            if not respell({Path(failed[1])} if failed and failed[1] else self.files_read):
                 break
         if status:
             raise NeedsTwoPassesError(_reason(self._report))
@@ -84,8 +95,8 @@ class SinglePass:
     def _parse(self) -> Listing:
         if self._is_cuda:
             self._parse_cuda()
-        else:
-            passes.conclude(*passes.run_with_known_flags([self._command], self._options))
+        elif status := self._run_front_end():
+            passes.conclude(status, self._report)
         text = self._output.read_bytes().decode("latin-1")
         if self._is_cuda and f"{CONFIGURE}(" in "".join(re.findall(r'\] c"[^"]*', text)):
             raise NeedsTwoPassesError("a macro makes a string of a launch")

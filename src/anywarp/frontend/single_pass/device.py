@@ -37,7 +37,7 @@ _POISONOUS_ABS = re.compile(r"(@llvm\.abs\.\w+\(.*, i1 )true\)")
 _UNRUNNABLE = {
     r"@__cxa_(allocate_exception|throw|rethrow)\(|@_ZSt\d+__throw_": "throw an exception",
     r" asm [\w ]*\"": "hold inline assembly",
-    r"\b(x86_fp80|fp128) ": "use long double",
+    r"[ (](x86_fp80|fp128) ": "use long double",
     r"@llvm\.va_start": "take a variable number of arguments",
     r"@_ZTI|@__dynamic_cast\(": "use typeid or dynamic_cast",
     r"@__cxa_guard_acquire\(": "initialise a static variable",
@@ -95,6 +95,8 @@ class DeviceCut:
 
     def _take(self, name: str) -> list[str]:
         """Translates one symbol, and returns those that it needs."""
+        if name.startswith("llvm.") and name not in self._library.renamed:
+            return []
         if self._problem or name not in self._listing.symbols:
             return []
         if self._listing.is_function(name):
@@ -167,6 +169,8 @@ class DeviceCut:
             self._uses[name] = "null"
             return []
         if name in self.shared and variable.is_defined:
+            if not re.search(r"(zeroinitializer|null| 0| 0.0+e\+00| 0x.0+)$|^[%{<]", contents):
+                return self._note(name, f"initialise the shared variable {readable(name)}")
             linkage = "linkonce_odr" if "linkonce_odr" in variable.words else "internal"
             self._place(variable, _SHARED_SPACE, f"{linkage}|global", f"{variable.type} undef")
             return []

@@ -7,6 +7,7 @@ import re
 from anywarp.frontend import relocatable
 from anywarp.frontend.single_pass import branches
 from anywarp.frontend.single_pass.device import BUILT_IN_VARIABLES, DeviceCut, thread_local_stem
+from anywarp.frontend.single_pass.launches import CONFIGURE
 from anywarp.frontend.single_pass.library import PRIMITIVE
 from anywarp.frontend.single_pass.listing import (
     NAME,
@@ -27,6 +28,7 @@ _DISCARDABLE = re.compile(
     rf"(?:define |@{NAME} = )(?:internal|private|linkonce_odr|available_externally) |declare "
 )
 _SATURATING = re.compile(r"call (\S+|<.*?>) @llvm\.(fpto[su]i)\.sat\.[\w.]+\((.*)\)(?: #\d+)?")
+_INDIRECT_CALL = re.compile(rf" void %{NAME}\(")
 _NESTED_NAME = re.compile(r"(?:_ZN?|St)*L?(\d+)")
 # These take or tell the offsets of parameters, and x86-64 aligns those that it passes in memory.
 _ASKING_FOR_LAYOUT = re.compile(
@@ -160,7 +162,17 @@ class HostRest:
     def _check(self, name: str, used: list[str]) -> None:
         """Refuses what the two-pass mode would refuse, or would give another meaning."""
         text = self._symbols[name]
-        for each in used[1:] if self._is_cuda and text.startswith("define") else ():
+        if not self._is_cuda or not text.startswith("define"):
+            return
+        body, kernels = text.partition("\n")[2], self._listing.marks["kernel"]
+        calls = sum(body.count(f" @{each}(") for each in used if each in kernels)
+        launches = len(re.findall(rf"@{CONFIGURE}\w*\(", body)) if CONFIGURE in body else 0
+        if calls > launches or (calls < launches and not _INDIRECT_CALL.search(body)):
+            place = self._listing.place_of(text.partition("\n")[0])
+            raise NeedsTwoPassesError(
+                f"{place}: its launches and its calls of kernels do not match"
+            )
+        for each in used[1:]:
             if each in self._device_only:
                 what = f"host code uses {readable(each)}, which is for the device"
             elif name.startswith("__cxx_global_var_init") and each in self._cut.variables:

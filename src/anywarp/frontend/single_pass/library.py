@@ -98,7 +98,7 @@ class Library:
     """Collects the declarations and the small definitions that a device module needs."""
 
     def __init__(self, fast_math: bool) -> None:
-        self._renamed = _RENAMED | (_APPROXIMATED if fast_math else {})
+        self.renamed = _RENAMED | (_APPROXIMATED if fast_math else {})
         self.symbols: dict[str, str] = {}
 
     def _define(self, name: str, result: str, types: list[str], body: list[str]) -> str:
@@ -109,8 +109,7 @@ class Library:
         return name
 
     def _declare(self, name: str, result: str, types: list[str]) -> str:
-        group = "" if name.startswith("llvm.") else " #0"
-        self.symbols[name] = f"declare {result} @{name}({', '.join(types)}){group}"
+        self.symbols[name] = f"declare {result} @{name}({', '.join(types)}) #0"
         return name
 
     def answer(self, function: FunctionText, is_devices: bool) -> str | None:
@@ -123,9 +122,9 @@ class Library:
             if _COMPLEX.fullmatch(name):
                 self._declare(name, f"{{ {types[0]}, {types[0]} }}", types)
             return self._define(f"anywarp.{name}", result, types, body)
-        if name in self._renamed:
-            return self._declare(self._renamed[name], result, types)
-        if name in ANSWERED_BY_NAME or name.startswith((PRIMITIVE, "llvm.")):
+        if name in self.renamed:
+            return self._declare(self.renamed[name], result, types)
+        if name in ANSWERED_BY_NAME or name.startswith(PRIMITIVE):
             return self._declare(name.removeprefix(_LIBRARY), result, types)
         is_plain = is_devices and not name.startswith("_Z") and "..." not in types
         return self._declare(name, result, types) if is_plain else None

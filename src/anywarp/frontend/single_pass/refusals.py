@@ -7,11 +7,14 @@ import re
 from anywarp.errors import AnywarpError
 from anywarp.frontend.single_pass.listing import SYMBOL, Listing
 
-_LIBRARY_FILE = re.compile(r"/_native/include/|/include/c\+\+/|/ziglang/|^/usr/include/")
+LIBRARY_FILE = re.compile(r"/_native/include/|/include/c\+\+/|/(ziglang|cccl)/|^/usr/include/")
 
 
 class NeedsTwoPassesError(AnywarpError):
-    """Its first line is the reason."""
+    @property
+    def reason(self) -> str:
+        first = str(self).partition("\n")[0]
+        return first.replace("device code cannot hold inline assembly", "it holds inline PTX")
 
 
 class CannotRunError(NeedsTwoPassesError):
@@ -40,8 +43,6 @@ def cannot_run(
         user, called = parents[user], user
         line = line_naming(listing.symbols[user], called) if user else ""
     places = [place for place, _ in frames if place]
-    headline = next(
-        (each for each in places if not _LIBRARY_FILE.search(each)), "".join(places[:1])
-    )
+    headline = next((each for each in places if not LIBRARY_FILE.search(each)), "".join(places[:1]))
     chain = "".join(f"\n  {where}" + (f" at {place}" if place else "") for place, where in frames)
     return CannotRunError(f"{headline}{': ' * bool(headline)}device code cannot {what}{chain}")
