@@ -103,7 +103,7 @@ def test_a_warm_executable_needs_no_python(executable, engine):
         ("run {source} --device", "--device"),
         ("run {source} -o out", "anywarp-nvcc"),
         ("run {executable} 100", "after --"),
-        ("emit", "one CUDA or HIP file"),
+        ("emit", "one file of device code"),
         ("emit --target z80 {source}", "unknown target 'z80'"),
         ("emit --block 64x64 {source}", "not a block shape"),
         ("emit --kernel absent {source}", "no kernel's name contains 'absent'"),

@@ -73,7 +73,7 @@ def main(words: list[str]) -> int:
         flags if chosen.passes else [s.path for s in options.sources if s.language.has_device_code]
     )
     if len(files) != 1:
-        raise AnywarpError("emit takes one CUDA, HIP or SYCL file, or with --pass one file of IR")
+        raise AnywarpError("emit takes one file of device code, or with --pass one file of IR")
     if chosen.output and chosen.output.exists() and chosen.output.samefile(files[0]):
         raise AnywarpError(f"the output {chosen.output} would overwrite the input")
     if chosen.passes:

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from anywarp import toolkit
 from anywarp.errors import AnywarpError
-from anywarp.frontend import clang, commands, compiler, linker
+from anywarp.frontend import clang, commands, compiler, linker, precompiled
 from anywarp.frontend.dependencies import format_rule
 from anywarp.frontend.options import Goal, Language, Options, Source
 
@@ -46,6 +46,7 @@ def _named_after(source: Source, options: Options, suffix: str) -> Path:
 def _write_rule(source: Source, options: Options, product: Path, read: set[Path]) -> None:
     rule = options.dependencies
     if rule.wanted:
+        read = read - {precompiled.MAIN_FILE}
         _write(
             rule.file or product.with_suffix(".d"), format_rule(rule, product, source.path, read)
         )

@@ -23,7 +23,7 @@ from anywarp.frontend import clang, dependencies, host_compiler
 from anywarp.frontend.options import DependencyRule, Language, Options, Source
 
 _FLAG = "-include-pch"
-_MAIN_FILE = installation.INCLUDE / "anywarp" / "precompiled.h"
+MAIN_FILE = installation.INCLUDE / "anywarp" / "precompiled.h"
 _FOLDER_FLAGS = ("-I", "-isystem", "-iquote", "-idirafter")
 _FOLDER_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH")
 _MOST_BYTES, _IDLE_SECONDS = 400 << 20, 3600
@@ -165,7 +165,7 @@ def _find(command: list[str], source: Source, options: Options) -> Path | None:
     rest = command[position + 1 :]
     start = command[: position - len(options.preprocessor)]
     base = [each for each in (*start, *shared, *rest) if not each.startswith(("-cuid", "-fcolor"))]
-    base.append(str(_MAIN_FILE))
+    base.append(str(MAIN_FILE))
     leading = [] if "-include" in options.preprocessor else _leading_headers(source)
     choices = [[word for name in leading for word in ("-include", name)]] if leading else []
     if source.language is Language.SYCL:
