@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from anywarp.bundle import Bundle
 from anywarp.frontend import elf
 from anywarp.frontend.cross import HOST_TARGETS
 from anywarp.frontend.single_pass.host import stub_name
+from anywarp.ir import llvm
 from support import TESTS, anywarp, execute, nvcc, run_file, succeeded, write_source
 
 HERE = Path(__file__).parent
@@ -216,3 +218,15 @@ def test_is_device_leaves_no_branch(mode, tmp_path):
     in_one_pass(compile_text(tmp_path, text, mode, "-O1"))
     listed = subprocess.check_output(["nm", "-C", tmp_path / "program.o"], text=True)
     assert "onHost" in listed and "onDevice" not in listed and "is_device" not in listed
+
+
+def test_the_hosts_level_of_optimisation_leaves_kernels_alone(tmp_path):
+    text = "__global__ void k(bool* on, int n) { for (int i = 0; i < n; i++) on[i] = !on[i]; }"
+
+    def bitcode(level):
+        in_one_pass(compile_text(tmp_path, text, "--single-pass", level))
+        image = (tmp_path / "program.o").read_bytes()
+        code = Bundle.decode(elf.contents(image, elf.sections(image)[".nv_fatbin"])).bitcode
+        return str(llvm.from_bitcode(code))
+
+    assert len({bitcode(level) for level in ("-O0", "-O1", "-Og", "-Os", "-O3")}) == 1

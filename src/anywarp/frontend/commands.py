@@ -172,7 +172,8 @@ def single_pass(source: Source, options: Options) -> list[str]:
         *flags,
         *(unoptimized if _host_level(options) == "-O0" else [_host_level(options)]),
         *([] if wants_debug_info(options) else ["-gline-tables-only"]),
-        "-gno-key-instructions",
+        # Some levels of the host's would otherwise leave their mark on the kernels.
+        *("-gno-key-instructions", "-funroll-loops", "-fextend-variable-liveness=none"),
         *("-DANYWARP_SINGLE_PASS", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"),
         *("-fno-strict-float-cast-overflow", "-Xclang", "-ffloat16-excess-precision=none"),
         *clang.FORGIVING_FLAGS,

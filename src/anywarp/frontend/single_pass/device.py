@@ -255,6 +255,7 @@ class DeviceCut:
         nodes = closure(roots, lambda number: nodes_in(self._line_table_node(number)))
         free = 1 + max(map(int, nodes), default=0)
         return "\n".join([
+            'source_filename = "device"',
             f'target datalayout = "{_LAYOUT}"',
             f'target triple = "{TRIPLE}"',
             *(types[name].replace("x86_fp80", "fp128") for name in used),
