@@ -88,6 +88,10 @@ class DebugInfo:
         if tag == "enumeration_type" and "baseType" not in fields:
             return CType(name, np.dtype(f"i{size}"), size)
         base = self._type(fields.get("baseType"), follows_pointers)
+        if "DIFlagVector" in fields.get("flags", "") and base.dtype is not None:
+            # One of three elements is as large as one of four.
+            members = [(f"s{at:x}", base.dtype) for at in range(size // base.dtype.itemsize)]
+            return CType(name, np.dtype(members), size)
         if tag == "array_type" and base.dtype is not None:
             counts = (
                 self._fields(each).get("count", "0") for each in self._list(fields["elements"])

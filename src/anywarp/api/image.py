@@ -10,6 +10,7 @@ from anywarp.api.c_types import CType, DebugInfo
 from anywarp.api.device import Device, get_device
 from anywarp.api.parameters import Parameter
 from anywarp.bundle import Bundle
+from anywarp.frontend.opencl import LOCAL_PARAMETERS
 from anywarp.ir import llvm
 from anywarp.ir.parser import parse
 from anywarp.passes.arguments import argument_layout
@@ -47,7 +48,9 @@ class Image:
         """A kernel's parameters, and the offset and size of each."""
         kernel = self._module.functions[symbol]
         declared = self._types.parameters(kernel.metadata["!dbg"])
-        return [Parameter(*each) for each in declared], argument_layout(kernel.arguments)[0]
+        local = (kernel.attribute(LOCAL_PARAMETERS) or "").split(",")
+        parameters = [Parameter(*each, str(at) in local) for at, each in enumerate(declared)]
+        return parameters, argument_layout(kernel.arguments)[0]
 
     def function(self, symbol: str) -> int:
         if symbol not in self._functions:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Callable
 from functools import partial
+from numbers import Integral
 from operator import index
 
 from anywarp import runtime
@@ -23,6 +24,8 @@ Configuration = (
 # PackedLaunch, in native/runtime/api/tools.cpp, up to its arguments.
 _HEADER = "<QQi7Iii"
 _INVALID_VALUE = 1
+# That of the widest vector.
+_LOCAL_ALIGNMENT = 128
 
 
 def _three(extent: Extent, what: str) -> tuple[int, ...]:
@@ -126,3 +129,18 @@ class Kernel:
             where = f"parameter {len(values) + 1} of {self.name}, '{parameter!r}'"
             raise TypeError(f"{where}: {error}") from None
         return values, buffers
+
+
+class KernelWithLocalMemory(Kernel):
+    """The argument for an OpenCL pointer to local memory is the size of that memory in bytes."""
+
+    def _run(self, shape: tuple[int, ...], stream: Stream | None, *arguments: object) -> None:
+        given, end = list(arguments), shape[-1]
+        for position, (parameter, size) in enumerate(zip(self.parameters, arguments, strict=False)):
+            if parameter.is_local:
+                if not isinstance(size, Integral) or not 0 < int(size) < 1 << 24:
+                    where = f"parameter {position + 1} of {self.name}, '{parameter!r}'"
+                    raise TypeError(f"{where}: it needs a size in bytes, not {size!r}")
+                given[position] = start = end + -end % _LOCAL_ALIGNMENT
+                end = start + int(size)
+        super()._run((*shape[:-1], end), stream, *given)

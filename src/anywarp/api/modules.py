@@ -13,13 +13,13 @@ from pathlib import Path
 
 from anywarp.api.device import Device
 from anywarp.api.image import TYPE_FLAGS, Image
-from anywarp.api.kernels import Kernel
+from anywarp.api.kernels import Kernel, KernelWithLocalMemory
 from anywarp.api.variables import Variables, carry_over
 from anywarp.errors import AnywarpError
 from anywarp.frontend.options import Language
 from anywarp.frontend.rtc import BadOptionError, Request, compile_text
 
-_LOOKS_LIKE_PATH = re.compile(r"[^\n{;]+\.(cu|cuh|hip|cpp|cc|h|hpp)", re.I)
+_LOOKS_LIKE_PATH = re.compile(r"[^\n{;]+\.(cu|cuh|cl|hip|cpp|cc|h|hpp)", re.I)
 _HIP_INCLUDE = re.compile(r'#\s*include\s*[<"]hip/')
 
 
@@ -48,7 +48,8 @@ class Module:
             with self._lock:
                 symbol = self._symbol(name)
                 parameters, places = self._image.signature(symbol)
-            self._kernels[name] = Kernel(
+            kind = KernelWithLocalMemory if any(each.is_local for each in parameters) else Kernel
+            self._kernels[name] = kind(
                 name, parameters, places, lambda: self._image.function(symbol)
             )
         return self._kernels[name]
@@ -91,16 +92,17 @@ def compile(
     headers: Mapping[str, str] | None = None,
     name: str = "source.cu",
 ) -> Module:
-    """Compiles CUDA or HIP, given as text or as a file's path. `options` are nvcc's.
+    """Compiles CUDA, HIP or OpenCL C, given as text or as a path. `options` are nvcc's.
 
     `instantiate` names template kernels in advance, `headers` maps include names to text, and
-    `name` is what messages call source that is given as text.
+    `name` is what messages call source that is given as text; OpenCL C needs one in .cl.
     """
     if not isinstance(source, str) or _LOOKS_LIKE_PATH.fullmatch(source):
         name = os.fspath(source)
         source = os.fsdecode(Path(name).read_bytes())
     text = source.removeprefix("\N{BYTE ORDER MARK}")
     language = Language.HIP if name.endswith(".hip") or _HIP_INCLUDE.search(text) else Language.CUDA
+    language = Language.OPENCL if name.endswith(".cl") else language
     words = shlex.split(options) if isinstance(options, str) else list(options)
     expressions = (instantiate,) if isinstance(instantiate, str) else tuple(instantiate)
     return Module(

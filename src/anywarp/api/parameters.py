@@ -44,7 +44,10 @@ def _flattened(value: object) -> list[object]:
 class Parameter:
     """`dtype` is that of the value, or for a pointer that of an array's elements."""
 
-    def __init__(self, name: str, type_: CType) -> None:
+    def __init__(self, name: str, type_: CType, is_local: bool = False) -> None:
+        # OpenCL's pointers to local memory travel as offsets.
+        self.is_local = is_local
+        type_ = CType(f"local {type_.spelling}", np.dtype("u8"), 8) if is_local else type_
         self.name, self._type, self._target = name, type_, type_.pointee or type_
         self.is_pointer = type_.pointee is not None
         self.may_write = self.is_pointer and not self._target.is_const

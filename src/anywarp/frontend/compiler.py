@@ -10,7 +10,7 @@ from pathlib import Path
 
 from anywarp import messages
 from anywarp.bundle import Bundle
-from anywarp.errors import ToolFailedError
+from anywarp.errors import AnywarpError, ToolFailedError
 from anywarp.frontend import clang, commands, dependencies, elf, openmp, precompiled, relocatable
 from anywarp.frontend.options import Language, Options, Source
 from anywarp.frontend.passes import run_passes
@@ -58,7 +58,15 @@ def _read_bitcode(path: Path, options: Options) -> bytes:
     return relocatable.mend(path.read_bytes()) if options.relocatable else path.read_bytes()
 
 
+def _need_host_code(source: Source) -> None:
+    if source.language is Language.OPENCL:
+        raise AnywarpError(
+            f"{source.path} holds only kernels; use anywarp.compile, `anywarp emit` or -fatbin"
+        )
+
+
 def passes_over(source: Source, options: Options) -> list[list[str]]:
+    _need_host_code(source)
     if source.language is Language.SYCL:
         return [commands.single_pass(source, options)]
     host = commands.host_pass(source, options)
@@ -83,6 +91,14 @@ def compile_bundle(source: Source, options: Options) -> tuple[Bundle, set[Path]]
         if source.language is Language.SYCL:
             read = _one_pass(source, options, folder, with_host=False)
             return Bundle(bitcode.read_bytes()), read
+        if source.language is Language.OPENCL:
+            from anywarp.frontend import opencl
+
+            text = folder / "device.ll"
+            read = _run(
+                [[*opencl.command(source, options), "-o", str(text)]], source, options, folder
+            )
+            return Bundle(opencl.finish(text)), read
         read = _run([_to_bitcode(source, options, bitcode)], source, options, folder)
         return Bundle(_read_bitcode(bitcode, options), options.relocatable), read
 
@@ -140,6 +156,7 @@ def _in_fewest_passes(source: Source, options: Options, folder: Path) -> set[Pat
 
 def compile_object(source: Source, options: Options, output: Path) -> set[Path]:
     """Writes `output` only on success, and returns the files that were read."""
+    _need_host_code(source)
     with _workshop() as folder:
         if source.language is Language.SYCL:
             read = _one_pass(source, options, folder, with_host=True)

@@ -17,6 +17,7 @@ from anywarp.frontend.options import Goal, Language, Options, Source
 _SUFFIXES = {
     ".cu": Language.CUDA,
     ".hip": Language.HIP,
+    ".cl": Language.OPENCL,
     ".c": Language.C,
     **dict.fromkeys((".cpp", ".cc", ".cxx", ".C", ".c++"), Language.CXX),
 }
@@ -190,6 +191,12 @@ def _warning(reader: _Reader, flag: str) -> None:
     (reader.options.preprocessor if is_shared else reader.options.host).append(flag)
 
 
+def _opencl_flag(reader: _Reader, flag: str) -> None:
+    """The others only permit less accuracy."""
+    if flag.startswith(("-cl-std=", "-cl-single-precision-constant")):
+        reader.options.preprocessor.append(flag)
+
+
 def _options_file(reader: _Reader, name: str) -> None:
     if reader.depth == _DEEPEST_OPTIONS_FILE:
         raise AnywarpError(f"{name}: options files include one another without end")
@@ -287,6 +294,7 @@ _FLAGS: Table[_Reader] = Table(
     ("-rdc --relocatable-device-code", Takes.VALUE, _store("relocatable", _boolean)),
     ("--single-pass", Takes.NOTHING, _set("single_pass", True)),
     ("--two-pass", Takes.NOTHING, _set("single_pass", False)),
+    ("-cl-", Takes.PREFIX, _opencl_flag),
     ("-fsycl", Takes.NOTHING, _set("sycl", True)),
     ("-fsycl- -fno-sycl- --gcc-toolchain=", Takes.PREFIX, _ignore),
     ("-Xs -Xsycl-target-backend -Xsycl-target-frontend", Takes.VALUE, _ignore),

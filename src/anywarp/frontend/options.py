@@ -11,12 +11,13 @@ class Language(Enum):
     CUDA = "cuda"
     HIP = "hip"
     SYCL = "sycl"
+    OPENCL = "cl"
     CXX = "c++"
     C = "c"
 
     @property
     def has_device_code(self) -> bool:
-        return self.is_cuda_or_hip or self is Language.SYCL
+        return self.is_cuda_or_hip or self in (Language.SYCL, Language.OPENCL)
 
     @property
     def is_cuda_or_hip(self) -> bool:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from anywarp import installation
 from anywarp.bundle import Bundle
-from anywarp.errors import AnywarpError
-from anywarp.frontend import clang, commands, dependencies, passes, relocatable
+from anywarp.errors import AnywarpError, UnsupportedError
+from anywarp.frontend import clang, commands, dependencies, opencl, passes, relocatable
 from anywarp.frontend.flags import parse_flags
 from anywarp.frontend.options import DependencyRule, Language, Options, Source
 from anywarp.ir import llvm
@@ -101,7 +101,7 @@ def _read_options(request: Request) -> tuple[Options, list[str]]:
     marker = "__HIPCC_RTC__" if request.language is Language.HIP else "__CUDACC_RTC__"
     options.language_macros.append(f"-D{marker}")
     # This header reads NDEBUG anew each time.
-    return options, [*lines, "#include <assert.h>"]
+    return options, [*lines, *["#include <assert.h>"] * request.language.is_cuda_or_hip]
 
 
 def _prologue(request: Request, hidden: set[str], macros: list[str]) -> str:
@@ -188,9 +188,34 @@ def _run_clang(request: Request, hidden: set[str], flags: Sequence[str], folder:
     return Outcome(log, Bundle(code, options.relocatable), names, not is_fixed)
 
 
+def _run_on_opencl(request: Request, flags: Sequence[str], folder: Path) -> Outcome:
+    options, macros = _read_options(request)
+    prologue, source, written = folder / "options", folder / "source" / "kernels.cl", folder / "ir"
+    prologue.write_bytes(os.fsencode("\n".join([*macros, ""])))
+    source.parent.mkdir()
+    source.write_bytes(os.fsencode(request.text))
+    headers = _write_headers(request.headers, folder)
+    for each in (headers, request.folder / Path(request.name).parent, request.folder):
+        options.preprocessor += ["-I", str(each)]
+    options.preprocessor += [
+        "-include",
+        str(prologue),
+        f"-ffile-prefix-map={source}={request.name}",
+    ]
+    command = [*opencl.command(Source(source, request.language), options), *flags]
+    status, report = passes.run_with_known_flags([[*command, "-o", str(written)]], options)
+    log = os.fsdecode(report).replace(f"{headers}/", "").replace(str(source), request.name)
+    try:
+        return Outcome(log, None if status else Bundle(opencl.finish(written)))
+    except UnsupportedError as error:
+        return Outcome(f"{log}{error}")
+
+
 def compile_text(request: Request, clang_flags: Sequence[str] = ()) -> Outcome:
     def attempt() -> Outcome:
         with tempfile.TemporaryDirectory(prefix="anywarp-") as folder:
+            if request.language is Language.OPENCL:
+                return _run_on_opencl(request, clang_flags, Path(folder))
             return _run_clang(request, hidden, clang_flags, Path(folder))
 
     hidden = {name for text in request.texts for name in _OWN_TYPE.findall(text)}
