@@ -37,7 +37,7 @@ lint: $(VENV)/installed
 format: $(VENV)/installed
 	ruff format --quiet .
 	ruff check --quiet --fix .
-	find native bench examples -name '*.h' -o -name '*.cpp' -o -name '*.cu' | xargs clang-format -i
+	find native bench examples -name '*.h' -o -name '*.hpp' -o -name '*.cpp' -o -name '*.cu' | xargs clang-format -i
 
 bench: build
 	python -m bench

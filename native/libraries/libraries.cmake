@@ -102,6 +102,7 @@ add_custom_command(
 add_custom_target(hip_names ALL DEPENDS ${generated}/include/anywarp/generated/hipsparse_names.h)
 # The steps of a sparse operation share a list of parameters, of which each needs only some.
 target_compile_options(anywarp_sparse PRIVATE -Wno-unused-parameter)
+configure_glue(anywarp_sycl)
 # Their files are short, and would each spend most of their time in the same headers. An api.cpp
 # sets the visibility of the vendor's header, and comes first by its name.
 set_target_properties(anywarp_fft anywarp_rand anywarp_sparse PROPERTIES UNITY_BUILD ON

@@ -24,6 +24,9 @@ def link_flags() -> list[str]:
 
 
 def refuse_for_another_processor(symbols: Iterable[str]) -> None:
+    symbols = list(symbols)
+    if any(name.startswith(("_ZN4sycl", "_ZNK4sycl")) for name in symbols):
+        raise AnywarpError("SYCL is not supported with --host-target")
     if name := min(filter(_FUNCTION.match, symbols), default=None):
         raise AnywarpError(f"the numerical libraries are not supported with --host-target: {name}")
 

@@ -11,6 +11,13 @@ extern "C" {
 // host may read and write that device's memory in place.
 cudaError_t anywarpDescribeStream(cudaStream_t stream, const char** kind, int* isHostMemory);
 
+// What cudaDeviceProp does not say.
+typedef struct {
+  const char* kind;
+  int hasDoubles, hasWideAtomics;
+} anywarpDeviceTraits;
+cudaError_t anywarpDescribeDevice(int device, anywarpDeviceTraits* traits);
+
 // As cudaLaunchHostFunc, but `anywarp profile` shows `name`, an error from `run` becomes the
 // device's fault, and `release` is called once no stream or graph holds `data`, even on failure.
 cudaError_t anywarpEnqueueHostWork(cudaStream_t stream, const char* name,

@@ -1,4 +1,6 @@
 // The functions of <anywarp/library_support.h>.
+#include <anywarp/library_support.h>
+
 #include <mutex>
 #include <set>
 
@@ -15,18 +17,30 @@ namespace {
 
 std::string kindOf(const Stream& stream) { return stream.context.device.target().text("target"); }
 
+const char* keptForever(const std::string& text) {
+  static std::mutex mutex;
+  static auto& kept = *new std::set<std::string>;
+  std::lock_guard lock(mutex);
+  return kept.insert(text).first->c_str();
+}
+
 }  // namespace
 
 ANYWARP_EXPORT cudaError_t anywarpDescribeStream(cudaStream_t handle, const char** kind,
                                                  int* isHostMemory) {
   return guarded([&] {
-    static std::mutex mutex;
-    static auto& kinds = *new std::set<std::string>;
     std::string name = kindOf(*findStream(handle));
     // The checker sees copies, but not what the host does in place.
     given(isHostMemory) = name.compare(0, 3, "cpu") == 0 && !isChecking();
-    std::lock_guard lock(mutex);
-    given(kind) = kinds.insert(name).first->c_str();
+    given(kind) = keptForever(name);
+  });
+}
+
+ANYWARP_EXPORT cudaError_t anywarpDescribeDevice(int ordinal, anywarpDeviceTraits* traits) {
+  return guarded([&] {
+    const Device& device = Context::at(ordinal).device;
+    given(traits) = {keptForever(device.target().text("target")), device.hasDoubles(),
+                     device.hasWideAtomics()};
   });
 }
 

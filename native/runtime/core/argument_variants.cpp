@@ -28,9 +28,13 @@ ArgumentVariants::ArgumentVariants(const KernelSource& source, Record request, b
     : source_(source), request_(std::move(request)), eager_(eager), reviewsLeft_(kMostVariants) {
   const auto& parameters = source.description.parameters;
   for (size_t i = 0; i < parameters.size(); i++) {
-    const auto& [offset, bytes, kind] = parameters[i];
+    const auto& [offset, bytes, kind, members] = parameters[i];
+    std::string name = std::to_string(i);
     if (kind == "integer" || kind == "pointer")
-      watched_.push_back({i, offset, bytes, kind == "pointer"});
+      watched_.push_back({name, offset, bytes, kind == "pointer"});
+    for (const auto& each : members)
+      watched_.push_back(
+          {name + "+" + std::to_string(each.offset), offset + each.offset, each.bytes, false});
   }
   if (watched_.empty()) reviewsLeft_ = 0;
   if (!watched_.empty() && !eager) recall();
@@ -87,7 +91,7 @@ auto ArgumentVariants::stable() const -> Assumptions {
 Record ArgumentVariants::requestFor(const Assumptions& assumptions) const {
   std::string text;
   for (const auto& [index, value] : assumptions)
-    text += (text.empty() ? "" : ",") + std::to_string(watched_[index].parameter) +
+    text += (text.empty() ? "" : ",") + watched_[index].name +
             (watched_[index].isPointer ? "%" + std::to_string(kAlignment)
                                        : "=" + std::to_string(value));
   return Record(request_).add("arguments", text);

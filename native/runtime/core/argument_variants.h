@@ -33,7 +33,8 @@ class ArgumentVariants : public std::enable_shared_from_this<ArgumentVariants> {
  private:
   // An integer's value, or the bits of a pointer that are zero if it is aligned.
   struct Watched {
-    size_t parameter, offset, bytes;
+    std::string name;  // As in a request: `2` is a parameter, and `2+8` a member of it.
+    size_t offset, bytes;
     bool isPointer;
     uint64_t last = 0;
     bool changed = false;  // Since watching began.

@@ -15,6 +15,14 @@ size_t indexOf(const std::vector<Described>& all, const std::string& name, size_
                     "; is it hidden from the device pass by __CUDA_ARCH__?");
 }
 
+KernelDescription::Parameter parameterFrom(const Record& record) {
+  KernelDescription::Parameter parameter = {
+      size_t(record.number("offset")), size_t(record.number("bytes")), record.text("kind"), {}};
+  for (const Record& each : record.records("member"))
+    parameter.members.push_back(parameterFrom(each));
+  return parameter;
+}
+
 }  // namespace
 
 KernelDescription::KernelDescription(const Record& record)
@@ -24,9 +32,7 @@ KernelDescription::KernelDescription(const Record& record)
       maxThreads(record.number("max_threads")),
       id(record.number("id")),
       launches(record.number("launches")) {
-  for (const Record& each : record.records("parameter"))
-    parameters.push_back(
-        {size_t(each.number("offset")), size_t(each.number("bytes")), each.text("kind")});
+  for (const Record& each : record.records("parameter")) parameters.push_back(parameterFrom(each));
   for (const Record& each : record.records("constant"))
     constants.push_back(each.number("variable"));
 }

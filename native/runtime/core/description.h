@@ -13,6 +13,7 @@ struct KernelDescription {
   struct Parameter {
     size_t offset, bytes;
     std::string kind;  // "integer", "pointer" or empty.
+    std::vector<Parameter> members;  // A struct's integers, at offsets within it.
   };
 
   explicit KernelDescription(const Record& record);

@@ -64,6 +64,9 @@ class Device {
 
   virtual const cudaDeviceProp& properties() const = 0;
   virtual size_t freeMemory() const = 0;
+  // A kernel that needs one that is lacking is refused.
+  virtual bool hasDoubles() const { return true; }
+  virtual bool hasWideAtomics() const { return true; }
 
   // Returns null when memory is exhausted. `kind` is never Registered.
   virtual void* allocate(size_t bytes, MemoryKind kind) = 0;

@@ -80,6 +80,8 @@ class SpirvDevice : public Device {
 
   const cudaDeviceProp& properties() const override { return properties_; }
   size_t freeMemory() const override;
+  bool hasDoubles() const override { return limits.doubles; }
+  bool hasWideAtomics() const override { return limits.wideAtomics; }
   void* allocate(size_t bytes, MemoryKind kind) override;
   void release(void* pointer, MemoryKind kind) override;
   void* registerHost(void* pointer, size_t bytes) override;
