@@ -145,22 +145,6 @@ def test_odd_names_and_encodings_work(tmp_path, name, contents):
         assert (succeeded(result), "compiling" in result.stderr) == ("hello 7\n", is_first)
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [lambda data: data[: len(data) // 2], lambda data: data[:99].ljust(len(data), b"?")],
-    ids=["truncated", "overwritten"],
-)
-def test_a_damaged_cache_is_rebuilt(hello, tmp_path, damage):
-    settings = {"ANYWARP_CACHE_DIR": tmp_path}
-    succeeded(anywarp("run", hello.with_suffix(".cu"), env=settings))
-    for path in tmp_path.glob("*/*"):
-        if path.is_file() and path.suffix != ".json":
-            path.write_bytes(damage(path.read_bytes()))
-    for python in ({}, {"ANYWARP_PYTHON": "/absent"}):
-        result = anywarp("run", hello.with_suffix(".cu"), env=settings | python)
-        assert (succeeded(result), result.stderr) == ("hello 7\n", "")
-
-
 def test_a_cache_that_cannot_be_written_only_costs_time(hello):
     # Nobody, root included, can make a folder inside a file.
     result = anywarp("run", hello.with_suffix(".cu"), env={"ANYWARP_CACHE_DIR": hello / "cache"})

@@ -167,12 +167,13 @@ def test_emit_stops_after_a_pass_and_its_output_can_be_read_back(source, tmp_pat
 
 def test_cache_clears_only_what_is_ours(executable, tmp_path):
     settings = {"ANYWARP_CACHE_DIR": tmp_path}
-    (tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / "kernels").mkdir(0o700)
+    (tmp_path / "kernels" / "mine.cu").write_text("mine")
     succeeded(execute([executable], env=settings))
     assert succeeded(anywarp("cache", "dir", env=settings)) == f"{tmp_path}\n"
-    assert "kernels: 0 files" not in succeeded(anywarp("cache", env=settings))
+    assert "kernels: 0 entries" not in succeeded(anywarp("cache", env=settings))
     succeeded(anywarp("cache", "clear", env=settings))
-    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+    assert [path.name for path in tmp_path.glob("*/[!.]*")] == ["mine.cu"]
 
 
 def test_the_runtime_and_the_command_agree_on_the_default_cache(executable, tmp_path):

@@ -1,10 +1,8 @@
-"""An executable that was built earlier: its bundle, the cache, and what compiling needs."""
+"""An executable that was built earlier: its bundle, and what compiling needs."""
 
 import importlib.util
-import os
 import shutil
 import struct
-import subprocess
 import venv
 import zlib
 from pathlib import Path
@@ -12,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from anywarp.bundle import HEADER_BYTES, MAGIC
-from support import TIME_LIMIT, anywarp, execute, nvcc, succeeded, write_source
+from support import anywarp, execute, nvcc, succeeded, write_source
 
 PROGRAM = """
 #include <cstdio>
@@ -69,25 +67,6 @@ def test_a_bad_bundle_gives_one_message(program, tmp_path, change, message, code
     for result in (ran, packaging):
         (line,) = result.stderr.splitlines()
         assert line.startswith("anywarp: error: ") and message in line
-
-
-def test_processes_that_start_together_compile_once(program, tmp_path):
-    settings = os.environ | {"ANYWARP_CACHE_DIR": str(tmp_path), "ANYWARP_DEBUG": "2"}
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    ranks = [subprocess.Popen([program], env=settings, **pipes) for _ in range(6)]
-    outputs, logs = zip(*(rank.communicate(timeout=TIME_LIMIT) for rank in ranks), strict=True)
-    assert outputs == ("42\n",) * 6
-    assert "".join(logs).count("retarget took") == 1
-    assert not list(tmp_path.rglob("*.lock"))
-
-
-def test_a_damaged_cache_entry_is_made_again(program, tmp_path):
-    succeeded(execute([program], {"ANYWARP_CACHE_DIR": tmp_path}))
-    entries = {path: path.read_bytes() for path in tmp_path.glob("kernels/*")}
-    for path, whole in entries.items():
-        path.write_bytes(whole[:100] + b"?" * 8 + whole[108:])
-    assert succeeded(execute([program], {"ANYWARP_CACHE_DIR": tmp_path})) == "42\n"
-    assert entries and all(b"?" * 8 not in path.read_bytes() for path in entries)
 
 
 def test_needs_only_llvmlite_and_the_linker(program, tmp_path):

@@ -23,6 +23,10 @@ def debug_level() -> int:
     return int(level) if level.isdecimal() else 0
 
 
+def describe_system_error(error: OSError) -> str:
+    return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+
+
 def describe_bug(error: Exception) -> str:
     """One line about a failure of anywarp's own. ANYWARP_DEBUG=1 also shows the traceback."""
     import traceback

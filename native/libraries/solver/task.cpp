@@ -9,10 +9,11 @@ Task::Task(const Call& call, std::initializer_list<std::pair<int64_t, const char
 
 void Task::checkMatrix(const void* start, int64_t rows, int64_t columns, int64_t leading,
                        const char* name) const {
-  thread_local std::string leadingName;
-  leadingName = "ld";
-  for (const char* letter = name; *letter; letter++) leadingName += tolower(*letter);
-  requireLeading(leading, rows, leadingName.c_str());
+  // A failure keeps the pointer. It has no destructor, which would run before the program's.
+  thread_local char leadingName[16];
+  snprintf(leadingName, sizeof leadingName, "ld%s", name);
+  for (char& letter : leadingName) letter = tolower(letter);
+  requireLeading(leading, rows, leadingName);
   require(start || !rows || !columns, name);
   fitsFortran({leading}, call_.entry.name);
 }

@@ -89,7 +89,7 @@ bool forwardToNvidia(const char* name, const Product& p, cudaStream_t stream) {
   if (!library::canForward(stream) || !vendor()) return false;
 
   static std::mutex mutex;
-  static std::map<int, cusparseHandle_t> handles;
+  static auto& handles = *new std::map<int, cusparseHandle_t>;
   std::lock_guard lock(mutex);
   int device;
   library::check(cudaGetDevice(&device));

@@ -1,6 +1,7 @@
 #include "graph/capture.h"
 
 #include "entries.h"
+#include "platform/per_thread.h"
 
 namespace anywarp::api {
 
@@ -34,7 +35,7 @@ void StreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
   if (after) *after = info.after;
   if (count) *count = info.count;
   if (!edges) return;
-  thread_local std::vector<cudaGraphEdgeData> plain;
+  auto& plain = platform::perThread<std::vector<cudaGraphEdgeData>>();
   plain.resize(std::max(plain.size(), info.count));
   *edges = plain.data();
 }

@@ -1,6 +1,7 @@
 // The calls that Clang puts in a program's start-up code and around each <<< >>>.
 #include "api/guard.h"
 #include "core/registry.h"
+#include "platform/introspection.h"
 #include "platform/system.h"
 
 using namespace anywarp;
@@ -41,7 +42,7 @@ ANYWARP_EXPORT void __cudaRegisterVar(registry::Unit* unit, void* shadow, char*,
 
 ANYWARP_EXPORT void __cudaRegisterFatBinaryEnd(registry::Unit* unit) {
   // Going on would let the host read managed variables that never got their values.
-  if (guarded([&] { registry::finishUnit(*unit); })) exit(EXIT_FAILURE);
+  if (!isForkedCopy && guarded([&] { registry::finishUnit(*unit); })) exit(EXIT_FAILURE);
 }
 
 // Relocatable code calls this in place of all of the above, and never unregisters.
@@ -52,7 +53,11 @@ ANYWARP_EXPORT void __cudaRegisterLinkedBinary(void (*announceSymbols)(registry:
   __cudaRegisterFatBinaryEnd(unit);
 }
 
-ANYWARP_EXPORT void __cudaUnregisterFatBinary(registry::Unit* unit) { registry::removeUnit(*unit); }
+// The executable's own kernels stay, for the destructors and threads that run while it exits.
+ANYWARP_EXPORT void __cudaUnregisterFatBinary(registry::Unit* unit) {
+  if (!isForkedCopy && !platform::isInExecutable(registry::placeOf(*unit)))
+    registry::removeUnit(*unit);
+}
 
 ANYWARP_EXPORT unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
                                                     cudaStream_t stream) {

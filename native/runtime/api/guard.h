@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "core/fork.h"
 #include "core/status.h"
 
 #define ANYWARP_EXPORT extern "C" __attribute__((visibility("default")))
@@ -21,6 +22,7 @@ cudaError_t codeOfCurrentException() noexcept;
 template <class Body>
 cudaError_t guarded(Body body) noexcept {
   try {
+    if (isForkedCopy) refuseForkedCopy();
     if constexpr (std::is_void_v<decltype(body())>) {
       body();
       return cudaSuccess;

@@ -10,6 +10,7 @@
 #include "core/library_call.h"
 #include "core/stage2.h"
 #include "graph/capture.h"
+#include "platform/per_thread.h"
 
 using namespace anywarp;
 
@@ -73,7 +74,7 @@ ANYWARP_EXPORT cudaError_t anywarpCallWithDriverStream(cudaStream_t handle, cons
 }
 
 ANYWARP_EXPORT const char* anywarpFindPackageFile(const char* path) {
-  thread_local std::string found;
+  std::string& found = platform::perThread<std::string>();
   found.clear();
   guarded([&] { found = stage2::findPackageFile(path); });
   return found.c_str();

@@ -6,6 +6,7 @@
 #include "core/handles.h"
 #include "core/launch.h"
 #include "entries.h"
+#include "platform/per_thread.h"
 
 namespace anywarp::api {
 namespace {
@@ -29,11 +30,12 @@ struct PendingCall {
   cudaStream_t stream;
   std::vector<char> arguments;
 };
-thread_local std::vector<PendingCall> pendingCalls;
+
+auto& pendingCalls() { return platform::perThread<std::vector<PendingCall>>(); }
 
 PendingCall& pendingCall() {
-  require(!pendingCalls.empty(), cudaErrorMissingConfiguration);
-  return pendingCalls.back();
+  require(!pendingCalls().empty(), cudaErrorMissingConfiguration);
+  return pendingCalls().back();
 }
 
 }  // namespace
@@ -134,7 +136,7 @@ void ModuleOccupancyMaxPotentialBlockSizeWithFlags(int* gridSize, int* blockSize
 }
 
 void ConfigureCall(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
-  pendingCalls.push_back({{grid, block, sharedBytes}, stream, {}});
+  pendingCalls().push_back({{grid, block, sharedBytes}, stream, {}});
 }
 
 void SetupArgument(const void* argument, size_t bytes, size_t offset) {
@@ -147,7 +149,7 @@ void SetupArgument(const void* argument, size_t bytes, size_t offset) {
 
 void LaunchByPtr(const void* kernel) {
   auto [shape, stream, arguments] = std::move(pendingCall());
-  pendingCalls.pop_back();
+  pendingCalls().pop_back();
   Kernel& found = registry::findKernel(kernel, Context::current());
   submitLaunch(kernel, shape, unpackArguments(found, arguments.data(), arguments.size()).data(),
                stream);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/fork.h"
 #include "core/memory_pool.h"
 #include "core/profile.h"
 #include "core/program.h"
@@ -23,6 +24,7 @@ struct Contexts {
   cudaError_t failure = cudaSuccess;
 
   Contexts() {
+    watchForForks();
     try {
       for (auto& device : openSelectedDevices()) add(std::move(device));
       isOpen = true;

@@ -70,6 +70,7 @@ Unit* addUnit(Bundle bundle, const void* module) {
 }
 
 Program& programOf(Unit& unit) { return *unit.program; }
+const void* placeOf(const Unit& unit) { return unit.bundle.bytes().data(); }
 
 void addKernel(Unit& unit, const void* stub, const char* name) {
   add(registry().kernels, stub, unit, name);

@@ -11,6 +11,7 @@ struct Unit;
 // Units that name the same `module` are linked together.
 Unit* addUnit(Bundle bundle, const void* module = nullptr);
 Program& programOf(Unit& unit);
+const void* placeOf(const Unit& unit);
 void addKernel(Unit& unit, const void* stub, const char* name);
 void addVariable(Unit& unit, void* shadow, const char* name);
 void finishUnit(Unit& unit);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include "core/package.h"
 #include "core/profile.h"
@@ -43,7 +44,8 @@ class Server {
  public:
   Record exchange(const std::vector<Bundle>& bundles, Record request) {
     std::lock_guard lock(mutex_);
-    if (!child_ || owner_ != getpid()) start();
+    // One that was killed while it had nothing to do has lost nothing.
+    if (!child_ || owner_ != getpid() || child_->hasHungUp()) start();
     if (programsSent_.insert(request.text("program")).second)
       for (const Bundle& bundle : bundles) request.add("bundle", std::string(bundle.bytes()));
     std::string message = request.encode(), reply(8, 0);
@@ -51,8 +53,9 @@ class Server {
       reply.resize(decodeLength(reply.data()));
       if (child_->receive(reply.data(), reply.size())) return Record::decode(reply);
     }
-    child_.reset();
-    throw std::runtime_error("the compiler (run by " + findPython() + ") stopped unexpectedly");
+    std::string how = std::exchange(child_, nullptr)->finish();
+    throw std::runtime_error("the compiler (run by " + findPython() + ") stopped unexpectedly" +
+                             how);
   }
 
  private:

@@ -1,9 +1,11 @@
 #include "core/stream.h"
 
 #include "core/context.h"
+#include "core/fork.h"
 #include "core/handles.h"
 #include "core/profile.h"
 #include "graph/capture.h"
+#include "platform/per_thread.h"
 
 namespace anywarp {
 namespace {
@@ -26,10 +28,10 @@ std::shared_ptr<Stream> perThreadStream() {
     std::vector<std::shared_ptr<Stream>> byDevice;
     ~Owned() {
       for (auto& stream : byDevice)
-        if (stream) stream->context.retire(stream);
+        if (stream && !isForkedCopy) stream->context.retire(stream);
     }
   };
-  thread_local Owned owned;
+  Owned& owned = platform::perThread<Owned>();
   Context& context = Context::current();
   owned.byDevice.resize(Context::count());
   auto& stream = owned.byDevice[context.ordinal];

@@ -1,6 +1,7 @@
 #include "platform/introspection.h"
 
 #include <link.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -34,6 +35,10 @@ LoadedModule moduleAt(const void* address) {
   };
   dl_iterate_phdr(visit, &search);
   return search.found;
+}
+
+bool isInExecutable(const void* address) {
+  return moduleAt(address).start == moduleAt(reinterpret_cast<void*>(getauxval(AT_ENTRY))).start;
 }
 
 std::vector<const char*> callStack() {

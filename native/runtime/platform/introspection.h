@@ -15,6 +15,7 @@ struct LoadedModule {
 };
 
 LoadedModule moduleAt(const void* address);
+bool isInExecutable(const void* address);
 
 // Return addresses, innermost first.
 std::vector<const char*> callStack();

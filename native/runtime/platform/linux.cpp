@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <spawn.h>
@@ -12,10 +13,12 @@
 #include <algorithm>
 #include <chrono>
 #include <climits>
+#include <cstring>
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "platform/system.h"
 
@@ -165,9 +168,20 @@ Child::Child(const std::vector<std::string>& command) {
   }
 }
 
-Child::~Child() {
-  close(socket_);
-  waitpid(process_, nullptr, 0);
+Child::~Child() { finish(); }
+
+std::string Child::finish() {
+  if (socket_ < 0) return "";
+  close(std::exchange(socket_, -1));
+  int status;
+  if (waitpid(process_, &status, 0) < 0) return "";
+  if (WIFSIGNALED(status)) return std::string(" (") + strsignal(WTERMSIG(status)) + ")";
+  return " (exit status " + std::to_string(WEXITSTATUS(status)) + ")";
+}
+
+bool Child::hasHungUp() const {
+  pollfd end = {socket_, 0, 0};
+  return poll(&end, 1, 0) > 0;
 }
 
 bool Child::send(std::string_view bytes) {

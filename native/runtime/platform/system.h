@@ -60,6 +60,9 @@ class Child {
   ~Child();
   bool send(std::string_view bytes);
   bool receive(char* to, size_t bytes);
+  bool hasHungUp() const;
+  // Hangs up and waits. Returns how it ended, such as " (Killed)", if that is known.
+  std::string finish();
 
  private:
   int socket_;

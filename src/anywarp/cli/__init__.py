@@ -36,7 +36,7 @@ def reporting_errors(command: Callable[[], int]) -> int:
     except AnywarpError as error:
         messages.error(str(error))
     except OSError as error:
-        messages.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        messages.error(messages.describe_system_error(error))
     except KeyboardInterrupt:
         return _INTERRUPTED
     except Exception as error:

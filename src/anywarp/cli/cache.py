@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import shutil
-
-from anywarp import installation
+from anywarp import cache, installation
 from anywarp.cli.arguments import Parser
-
-# Only these are ours: the folder may be one that the user keeps other things in.
-_PARTS = ("builds", "headers", "kernels")
 
 
 def main(words: list[str]) -> int:
     parser = Parser("cache")
     parser.add_argument("action", nargs="?", choices=("info", "dir", "clear"), default="info")
-    action, folder = parser.parse_args(words).action, installation.cache_folder()
+    action = parser.parse_args(words).action
     if action != "clear":
-        print(folder)
-    for part in (folder / name for name in _PARTS):
-        if action == "info":
-            sizes = [path.stat().st_size for path in part.rglob("*") if path.is_file()]
-            print(f"  {part.name}: {len(sizes)} files, {sum(sizes) / 2**20:.1f} MiB")
-        elif action == "clear" and part.exists():
-            shutil.rmtree(part)
+        print(installation.cache_folder())
+    if action == "dir":
+        return 0
+    for name in cache.PARTS:
+        entries = cache.entries(name)
+        if action == "clear":
+            for entry in entries:
+                entry.remove()
+        else:
+            size = sum(entry.size for entry in entries)
+            print(f"  {name}: {len(entries)} entries, {size / 2**20:.1f} MiB")
+    if action == "info":
+        print(f"  limit: {cache.size_limit() >> 20} MiB")
     return 0

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from anywarp import installation
+from anywarp import cache, installation
 from anywarp.cli.arguments import Parser
 
 _TRIAL = """
@@ -30,9 +30,10 @@ def _has_package(name: str) -> bool:
 
 
 def _cache_is_writable() -> bool:
+    if not (folder := cache.part("kernels")):
+        return False
     try:
-        installation.cache_folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=installation.cache_folder()):
+        with tempfile.TemporaryFile(dir=folder):
             return True
     except OSError:
         return False

@@ -5,9 +5,20 @@ from __future__ import annotations
 import shlex
 from pathlib import Path
 
-from anywarp import installation
+from anywarp import cache, installation
 from anywarp.cli.arguments import Parser
+from anywarp.errors import AnywarpError
 from anywarp.translate import files, headers
+
+
+def _cached(tree: files.Translation) -> Path:
+    if not (part := cache.part("portability")):
+        raise AnywarpError("the cache cannot hold the headers; give -o DIR")
+    folder = part / installation.build_id()
+    wanted = {folder / place: output.data for place, output in tree.outputs.items()}
+    if not all(path.is_file() and path.read_bytes() == data for path, data in wanted.items()):
+        files.write(tree, folder, force=True)
+    return folder
 
 
 def main(words: list[str]) -> int:
@@ -24,10 +35,11 @@ def main(words: list[str]) -> int:
         parser.error("--flags needs --from and --to")
     if not chosen.flags and not chosen.output:
         parser.error("give -o DIR, or --flags")
-    folder = chosen.output or installation.cache_folder() / "headers" / installation.build_id()
-    tree = headers.tree()
-    if chosen.force or not (chosen.flags and all((folder / p).exists() for p in tree.outputs)):
-        files.write(tree, folder, chosen.force or not chosen.output)
+    folder, tree = chosen.output, headers.tree()
+    if not folder:
+        folder = _cached(tree)
+    elif chosen.force or not (chosen.flags and all((folder / p).exists() for p in tree.outputs)):
+        files.write(tree, folder, chosen.force)
     if chosen.flags:
         print(shlex.join(headers.flags(folder.absolute(), chosen.source, chosen.target)))
     return 0

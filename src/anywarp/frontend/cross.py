@@ -20,6 +20,7 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+import anywarp.cache
 from anywarp import installation, messages
 from anywarp.errors import AnywarpError
 from anywarp.frontend import clang
@@ -74,9 +75,19 @@ class Toolchain:
 
     def runtime(self, spare: Path) -> Path:
         """The runtime library: from the cache, or in `spare` if the cache cannot be written."""
-        folder = installation.cache_folder() / "builds" / f"runtime-{self._runtime_key()}"
-        library = folder / installation.RUNTIME.name
-        if library.exists():
+        if not (builds := anywarp.cache.part("builds")):
+            return self._build_runtime(spare)
+        folder = builds / f"runtime-{self._runtime_key()}"
+        library, digest = folder / installation.RUNTIME.name, folder / "digest"
+
+        def checksum(path: Path) -> bytes:
+            return hashlib.blake2b(path.read_bytes()).digest()
+
+        def is_intact() -> bool:
+            return library.exists() and digest.exists() and digest.read_bytes() == checksum(library)
+
+        if is_intact():
+            anywarp.cache.mark_used(folder)
             return library
         with ExitStack() as stack:
             try:
@@ -85,8 +96,8 @@ class Toolchain:
                 workshop = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder)))
             except OSError:
                 return self._build_runtime(spare)
-            if not library.exists():
-                self._build_runtime(workshop).replace(library)
+            if not is_intact():
+                digest.write_bytes(checksum(self._build_runtime(workshop).replace(library)))
         return library
 
     def _runtime_key(self) -> str:

@@ -18,7 +18,7 @@ from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 
-from anywarp import cccl, installation, messages
+from anywarp import cache, cccl, installation, messages
 from anywarp.frontend import clang, dependencies, host_compiler
 from anywarp.frontend.options import DependencyRule, Language, Options, Source
 
@@ -91,7 +91,6 @@ class _Entry:
 
     def was_wanted(self) -> bool:
         existed = self._record.exists()
-        self._record.parent.mkdir(parents=True, exist_ok=True)
         self._record.touch()
         return existed and not self.header.with_suffix(".failed").exists()
 
@@ -188,7 +187,7 @@ def with_header(command: list[str], source: Source, options: Options) -> list[st
     is_unusual = any(
         each.startswith(("-imacros", "-Wp,", "-Xclang")) for each in options.preprocessor
     )
-    if source.language.has_device_code and not is_unusual:
+    if source.language.has_device_code and not is_unusual and cache.part("headers"):
         with suppress(OSError):
             if header := _find(command, source, options):
                 return [*command, _FLAG, str(header)]

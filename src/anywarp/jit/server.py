@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import nullcontext
 
-from anywarp import messages, progress
+from anywarp import cache, messages, progress
 from anywarp.bundle import Bundle
 from anywarp.errors import AnywarpError, InternalError, UnsupportedError
 from anywarp.jit.program import Program
@@ -25,6 +25,7 @@ class Server:
         kernel = demangle(request.text("kernel"))
         shown = progress.compiling(f"the kernel {kernel}" if kernel else "the device code")
         try:
+            cache.trim("kernels")
             if request.text("request") == "source":
                 from anywarp.jit import source  # Few programs need the front end.
 
@@ -35,6 +36,8 @@ class Server:
                 if request.text("request") == "describe":
                     return [("facts", program.description)]
                 return self._compile(program, request)
+        except OSError as error:
+            return [("error", messages.describe_system_error(error))]
         except Exception as error:
             if isinstance(error, AnywarpError) and not isinstance(error, InternalError):
                 return [("error", str(error)), ("unsupported", isinstance(error, UnsupportedError))]

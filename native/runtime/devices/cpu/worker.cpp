@@ -1,7 +1,5 @@
 #include "devices/cpu/worker.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <utility>
@@ -10,6 +8,7 @@
 #include "core/status.h"
 #include "devices/cpu/check/checker.h"
 #include "devices/cpu/kernel_heap.h"
+#include "platform/per_thread.h"
 
 namespace anywarp::cpu {
 namespace {
@@ -100,17 +99,7 @@ void Worker::catchFaults() {
   std::call_once(once, platform::installFaultHandler, onFault);
 }
 
-Worker& Worker::forThisThread() {
-  // A key's destructor, unlike a thread_local's, does not run before static destructors, which
-  // may still launch kernels.
-  static pthread_key_t key = [] {
-    pthread_key_t made;
-    pthread_key_create(&made, [](void* worker) { delete static_cast<Worker*>(worker); });
-    return made;
-  }();
-  if (!pthread_getspecific(key)) pthread_setspecific(key, new Worker);
-  return *static_cast<Worker*>(pthread_getspecific(key));
-}
+Worker& Worker::forThisThread() { return platform::perThread<Worker>(); }
 
 void Worker::onFault(platform::FaultKind kind, void* address) {
   if (!inKernel && isChecking()) check::onHostFault(address);

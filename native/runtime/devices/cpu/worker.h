@@ -35,6 +35,7 @@ class RunningLaunch {
 
 class Worker : BlockState {
  public:
+  Worker();
   static Worker& forThisThread();
   static void catchFaults();
 
@@ -42,7 +43,6 @@ class Worker : BlockState {
   void run(RunningLaunch& launch);
 
  private:
-  Worker();
   static Worker& of(BlockState* state) { return *static_cast<Worker*>(state); }
   static void onFault(platform::FaultKind kind, void* address);
 
