@@ -40,6 +40,9 @@ target_link_options(anywarp PRIVATE LINKER:--version-script=${native}/runtime/ex
                                     LINKER:-z,nodelete LINKER:-z,defs)
 set_target_properties(anywarp PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden
                                          SUFFIX .so.1)
+if(ANYWARP_SANITIZE)
+  include(${PROJECT_SOURCE_DIR}/tests/reliability/sanitize.cmake)
+endif()
 
 file(GLOB_RECURSE devicelib_sources CONFIGURE_DEPENDS ${native}/devicelib/*.cpp
      ${native}/devicelib/*.h ${native}/devicelib/*.py ${native}/runtime/*_abi.h)

@@ -5,7 +5,7 @@ BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 export PYTHONPATH := $(CURDIR)/src
 
-.PHONY: build example test quick lint format bench
+.PHONY: build example test quick lint format bench sanitize
 
 build: $(VENV)/installed build/dev/build.ninja
 	@cmake --build build/dev -- --quiet -k 0
@@ -28,6 +28,9 @@ test: build
 
 quick: build
 	pytest -n auto -m "not slow"
+
+sanitize: build
+	cd tests && python -m reliability.sanitize
 
 lint: $(VENV)/installed
 	ruff check .
