@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from anywarp import messages
 from anywarp.cli import reporting_errors
 from anywarp.errors import AnywarpError
-from bench import build, compile_time, fft, peers, python_launch, startup
+from bench import build, compile_time, fft, peers, python_launch, startup, vortex
 from bench.contender import Contender, fallback_of, start_anywarp
 from bench.race import Method, race
 from bench.report import Table
@@ -125,7 +125,7 @@ def _parse() -> argparse.Namespace:
     rows = [*SIZES, "launch", "startup", "python", "fft"]
     parser = argparse.ArgumentParser("python -m bench", description="See docs/benchmarks.md.")
     add = parser.add_argument
-    add("mode", nargs="?", default="cpu", choices=[*MODES, "build", "compile"])
+    add("mode", nargs="?", default="cpu", choices=[*MODES, "vortex", "build", "compile"])
     add("--only", type=_names_among(rows), default=rows, metavar="NAME,...", help=", ".join(rows))
     add(
         "--peers",
@@ -168,6 +168,9 @@ def main() -> int:
             executable = chosen.executable or build.anywarp_contender(
                 chosen.kernels, Path(scratch, "contender")
             )
+            if chosen.mode == "vortex":
+                vortex.report(executable, chosen.kernels, is_timed=not chosen.tiny)
+                return 0
             with ExitStack() as running:
                 started = MODES[chosen.mode].contenders(executable, chosen)
                 faults = _compare([running.enter_context(each) for each in started], chosen)

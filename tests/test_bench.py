@@ -73,3 +73,9 @@ def test_wrong_results_are_caught(tmp_path):
     assert result.returncode == 1
     caught = {name for name, row in table_of(result).items() if "IS WRONG" in row["notes"]}
     assert caught == set(mistakes)
+
+
+@pytest.mark.slow
+def test_the_vortex_mode_counts_what_each_optimisation_saves():
+    table = table_of(bench("vortex", "--only=reduction"))
+    assert float(table["reduction"]["all"]) > float(table["reduction"]["uniformity"]) > 1

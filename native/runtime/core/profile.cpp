@@ -156,6 +156,10 @@ void describeVariant(const std::string& symbol, const std::string& block, const 
       framed(record.add("summary", facts.text("summary")).add("remarks", facts.text("remarks"))));
 }
 
+void noteCounts(const std::string& symbol, const Record& counts) {
+  append(framed(Record().add("kind", "counts").add("name", symbol).add("counts", counts.encode())));
+}
+
 void noteCompile(const std::string& symbol, Clock::time_point start) {
   Record record = Record().add("kind", "compile").add("name", symbol);
   record.add("start", nanoseconds(start));

@@ -18,6 +18,8 @@ void collect();
 
 void nameCode(const KernelCode* code, const std::string& symbol);
 void describeVariant(const std::string& symbol, const std::string& block, const Record& facts);
+// What a device counted during one launch.
+void noteCounts(const std::string& symbol, const Record& counts);
 void noteCompile(const std::string& symbol, std::chrono::steady_clock::time_point start);
 
 }  // namespace anywarp::profile

@@ -10,6 +10,7 @@
 #include "devices/nvidia/nvidia_device.h"
 #include "devices/opencl/opencl_device.h"
 #include "devices/spirv/spirv_device.h"
+#include "devices/vortex/vortex_device.h"
 #include "devices/vulkan/vulkan_device.h"
 
 namespace anywarp {
@@ -35,6 +36,7 @@ constexpr Kind kKinds[] = {
      "SPIR-V through OpenCL"},
     {"vulkan", vulkan::openDevices, [] { return spirv::hardwareAmong(vulkan::openDevices); },
      "SPIR-V through Vulkan"},
+    {"vortex", vortex::openDevices, nullptr, "RISC-V through a Vortex driver"},
     {"cpu", cpu::openVectorDevices, cpu::openVectorDevices, "SIMD lanes on all cores"},
     {"cpu-threads", cpu::openThreadDevices, cpu::openThreadDevices, "one fiber a thread"},
 };

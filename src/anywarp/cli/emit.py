@@ -59,7 +59,14 @@ def _emit_kernels(chosen: argparse.Namespace, options: Options) -> bytes:
     if chosen.after and names and chosen.after not in runner.ran:
         ran = ", ".join(dict.fromkeys(runner.ran))
         raise AnywarpError(f"the pass '{chosen.after}' did not run; these did: {ran}")
-    return b"\n".join(listings) if chosen.after else target.combine(listings)
+    if chosen.after:
+        return b"\n".join(listings)
+    if (readable := target.readable(listings)) is not None:
+        if not chosen.output or chosen.output.suffix == ".s":
+            return readable
+        if chosen.output.is_file() or not chosen.output.exists():
+            Path(f"{chosen.output}.s").write_bytes(readable)
+    return target.combine(listings)
 
 
 def main(words: list[str]) -> int:

@@ -30,6 +30,10 @@ def choose_codes(wanted: str, architecture: str) -> list[Code]:
     codes = []
     for target, _, model in (each.strip().partition(":") for each in wanted.split(",")):
         models = [model] if model else _MODELS.get(target, [""])
+        if target == "vortex":
+            raise AnywarpError(
+                "a package cannot hold code for vortex, which is compiled for one device"
+            )
         if target.startswith("cpu"):
             if model and model not in levels:
                 raise AnywarpError(

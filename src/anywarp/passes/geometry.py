@@ -57,7 +57,7 @@ class ReadGeometry(Pass):
         kernel = the_kernel(module)
         record_fact(kernel, "as_row", self.as_row)
         rewrite(module, kernel, self._indices)
-        rewrite(module, kernel, _sizes)
+        rewrite(module, kernel, read_sizes)
         remove_dead_code(module, kernel)
 
     def _indices(self, builder: Builder, call: Instruction) -> Value | None:
@@ -78,7 +78,7 @@ class ReadGeometry(Pass):
         return builder.binary("urem", row, _size(builder, block, axis))
 
 
-def _sizes(builder: Builder, call: Instruction) -> Value | None:
+def read_sizes(builder: Builder, call: Instruction) -> Value | None:
     name = call.callee_name
     if name in GRID_SIZE:
         return read_launch(builder, Header.GRID_SIZE + I32.size * GRID_SIZE.index(name), I32)

@@ -12,7 +12,7 @@ from anywarp.ir.values import Block, Instruction, Value
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.optimize import run_llvm_passes
 from anywarp.passes.primitives import FAILURES
-from anywarp.passes.utilities import HINT_INTRINSICS, funnel, remove_unreachable_blocks
+from anywarp.passes.utilities import drop_hints, funnel, remove_unreachable_blocks
 
 
 def _fails(block: Block) -> bool:
@@ -43,13 +43,7 @@ class NormalizeControl(Pass):
 
     def apply(self, module: Module) -> None:
         kernel = the_kernel(module)
-        for block in list(kernel.blocks):
-            block.instructions = [
-                each
-                for each in block.instructions
-                if each.op != "#dbg"
-                and not (each.type is VOID and each.callee_name.startswith(HINT_INTRINSICS))
-            ]
+        drop_hints(kernel)
         for block in list(kernel.blocks):
             if block.terminator.op == "br" and len(arms := block.successors) == 2:
                 failing, onward = sorted(arms, key=_fails, reverse=True)

@@ -20,6 +20,7 @@ from anywarp.passes.primitives import (
     BALLOT,
     BARRIERS,
     MASKED_WARP_OPERATIONS,
+    UNIFORM_VALUE,
     WARP_OPERATIONS,
 )
 from anywarp.passes.spin_loops import polling_access, waits_at_barrier
@@ -39,7 +40,8 @@ def refuse_any(module: Module, obstacles: Iterator[Obstacle]) -> None:
 
 
 def needs_lock_step(function: Function, each: Instruction) -> bool:
-    return each.callee_name in WARP_OPERATIONS or is_lock_step_access(function, each)
+    names = (*WARP_OPERATIONS, UNIFORM_VALUE)
+    return each.callee_name in names or is_lock_step_access(function, each)
 
 
 def in_structure(module: Module) -> Iterator[Obstacle]:

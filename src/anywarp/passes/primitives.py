@@ -39,6 +39,8 @@ MULTIPROCESSOR, MULTIPROCESSORS = PREFIX + "multiprocessor", PREFIX + "multiproc
 LAUNCH_WORD = PREFIX + "launch_word"
 # The lanes of a warp that run this do so together.
 IN_STEP = PREFIX + "in_step"
+# Returns its 64-bit argument, of which all lanes that run it together have the same.
+UNIFORM_VALUE = PREFIX + "uniform"
 # A gang is the threads that share a vector. Its lanes form rows; a column is a place in a row.
 GANG, ROW, COLUMN = PREFIX + "gang", PREFIX + "row", PREFIX + "column"
 
@@ -61,6 +63,7 @@ _ATTRIBUTES = {
     **dict.fromkeys(BLOCK_CONSTANTS | THREAD_CONSTANTS | SPACE_TESTS, _PURE),
     **dict.fromkeys((ACTIVE_MASK, BALLOT, READ_LANE), _EXCHANGE),
     **dict.fromkeys((*BARRIERS, SYNC_WARP), ["nounwind", "convergent"]),  # noqa: RUF024
+    UNIFORM_VALUE: ["nounwind", "willreturn", "convergent", "memory(none)"],
     **dict.fromkeys(FAILURES, ["nounwind", "noreturn", "cold"]),  # noqa: RUF024
 }
 _RANGES = {

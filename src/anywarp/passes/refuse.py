@@ -43,6 +43,8 @@ def _unsupported(module: Module, instruction: Instruction, runs_ptx: bool) -> st
     name = instruction.callee_name
     if name and (construct := module.functions[name].attribute(_REFUSAL)):
         return bytes.fromhex(construct).decode()
+    if name == PREFIX + "only_on_vortex":
+        return "on this device, an instruction or a control register of Vortex's"
     if name.startswith("llvm.nvvm.") and not runs_ptx:
         return f"the built-in {name.removeprefix('llvm.')}"
     if instruction.op == "alloca" and instruction.operands:

@@ -180,6 +180,16 @@ def remove_dead_code(module: Module, function: Function) -> None:
         block.instructions = [each for each in block.instructions if each in live]
 
 
+def drop_hints(function: Function) -> None:
+    for block in function.blocks:
+        block.instructions = [
+            each
+            for each in block.instructions
+            if each.op != "#dbg"
+            and not (each.type is VOID and each.callee_name.startswith(HINT_INTRINSICS))
+        ]
+
+
 def remove_unreachable_blocks(function: Function) -> None:
     live = reachable([function.entry])
     function.blocks = [block for block in function.blocks if block in live]

@@ -29,6 +29,7 @@ _ROUNDS_BETWEEN_LOOKS = 1 << 10
 class LimitWaiting(Pass):
     name = "watchdog"
     most_rounds: int = 1 << 26
+    example: str = "one of its own warp or block"
 
     def apply(self, module: Module) -> None:
         loops = Loops(the_kernel(module))
@@ -66,7 +67,7 @@ class LimitWaiting(Pass):
         builder.place(stop)
         reason = (
             f"{where}a loop that waits for a thread which this device does not run meanwhile, "
-            f"such as one of its own warp or block, is not supported; {ELSEWHERE}"
+            f"such as {self.example}, is not supported; {ELSEWHERE}"
         )
         builder.call(GIVE_UP, VOID, module.string(reason))
         builder.unreachable()

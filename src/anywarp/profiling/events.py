@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,6 +38,8 @@ class Variant:
 class Profile:
     events: list[Event] = field(default_factory=list)
     variants: list[Variant] = field(default_factory=list)
+    # What a simulator counted, by kernel, over all its launches.
+    counts: dict[str, Counter[str]] = field(default_factory=dict)
 
 
 def _records(data: bytes) -> Iterator[Record]:
@@ -64,6 +67,11 @@ def read_profile(path: Path) -> Profile:
     for record in _records(path.read_bytes() if path.exists() else b""):
         symbol = record.text("name")
         name = names.get(symbol) or names.setdefault(symbol, demangle(symbol))
+        if record.text("kind") == "counts":
+            counted = Record(record.values("counts")[0]).fields
+            own = profile.counts.setdefault(name, Counter())
+            own.update({key.decode(): int(value) for key, value in counted})
+            continue
         if record.text("kind") != "variant":
             profile.events.append(_event(record, name))
             continue

@@ -5,11 +5,12 @@ from __future__ import annotations
 import linecache
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from anywarp.profiling.events import Event, Profile, Variant
 
 _ROW = "{:<9}{:>8}{:>12}{:>12}{:>12}  {}"
+_COUNTS = "{:>14}{:>10}{:>12}{:>12}{:>12}  {}"
 
 
 def _total(events: Sequence[Event]) -> int:
@@ -29,6 +30,14 @@ def _table(events: Sequence[Event]) -> Iterator[str]:
         yield _ROW.format(kind, len(group), *(f"{each / 1e6:.3f}" for each in times), name + rate)
 
 
+def _counts(counts: Mapping[str, Mapping[str, int]]) -> Iterator[str]:
+    yield _COUNTS.format("instructions", "lane use", "splits", "divergent", "preds", "kernel")
+    for name, own in sorted(counts.items(), key=lambda item: -item[1]["instructions"]):
+        use = f"{own['lanes_used'] / own['lanes_offered']:.0%}"
+        splits = own["splits"], own["divergent_splits"], own["predicates"]
+        yield _COUNTS.format(own["instructions"], use, *splits, name)
+
+
 def _explanation(variant: Variant) -> Iterator[str]:
     yield f"{variant.kernel}, for blocks of {variant.block or 'any shape'}, {variant.summary}"
     by_line: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
@@ -46,6 +55,6 @@ def _explanation(variant: Variant) -> Iterator[str]:
 
 
 def describe(profile: Profile) -> str:
-    paragraphs = [_table(profile.events)]
+    paragraphs = [_table(profile.events), *([_counts(profile.counts)] if profile.counts else [])]
     paragraphs += (_explanation(each) for each in profile.variants if each.summary)
     return "\n\n".join("\n".join(lines) for lines in paragraphs)

@@ -16,6 +16,7 @@ TARGETS = {
     "amd": "anywarp.targets.amd.pipeline:AmdTarget",
     "opencl": "anywarp.targets.spirv.pipeline:OpenClTarget",
     "vulkan": "anywarp.targets.spirv.pipeline:VulkanTarget",
+    "vortex": "anywarp.targets.vortex.pipeline:VortexTarget",
 }
 
 

@@ -72,6 +72,10 @@ class Target(ABC):
         """One file from the listings of several kernels."""
         return b"\n".join(listings)
 
+    def readable(self, listings: list[bytes]) -> bytes | None:
+        """Assembly to go beside that file, if no common tool can show what is in it."""
+        return None
+
 
 def common_passes(
     variant: Specialization,

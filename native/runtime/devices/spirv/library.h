@@ -19,6 +19,8 @@ class Library {
                               what + " is not installed (" + dlerror() + ")");
   }
 
+  bool has(const char* name) const { return dlsym(handle_, name); }
+
   template <class Pointer>
   void bind(Pointer& function, const char* name) const {
     if (!(function = reinterpret_cast<Pointer>(dlsym(handle_, name))))

@@ -1,4 +1,5 @@
-// What the OpenCL and Vulkan devices share. Each adds memory, code and a channel to its driver.
+// What the OpenCL, Vulkan and Vortex devices share. Each adds memory, code and a channel to its
+// driver.
 #pragma once
 
 #include <map>

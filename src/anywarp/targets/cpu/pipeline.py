@@ -15,12 +15,12 @@ from anywarp.passes.optimize import Inline
 from anywarp.passes.reciprocal_roots import EstimateReciprocalRoots, NameReciprocalRoots
 from anywarp.passes.reducible import MakeReducible
 from anywarp.passes.signed_zeros import OrderZeros
+from anywarp.passes.suspension import InsertSuspensions
 from anywarp.targets.base import Compiled, Specialization, Target, common_passes
 from anywarp.targets.cpu.debugging import ReleaseVariables, ShowVariables
 from anywarp.targets.cpu.entry import BuildEntry
 from anywarp.targets.cpu.machine_code import Retarget, optimized, shared_object
 from anywarp.targets.cpu.processor import choose_processor
-from anywarp.targets.cpu.suspension import InsertSuspensions
 from anywarp.targets.cpu.vector.pipeline import vectorize
 
 # Without optimisation, any value may get a place on the stack.

@@ -8,11 +8,11 @@ from anywarp.passes.builtin_variables import ReadBuiltinVariables
 from anywarp.passes.flat_memory import FlattenMemory
 from anywarp.passes.optimize import Inline
 from anywarp.passes.reducible import MakeReducible
+from anywarp.passes.suspension import InsertSuspensions
 from anywarp.targets.base import Capabilities, Specialization, common_passes
 from anywarp.targets.cpu.check.marks import MarkAccesses, PromoteSafeVariables
 from anywarp.targets.cpu.check.probes import InsertProbes
 from anywarp.targets.cpu.pipeline import ThreadTarget
-from anywarp.targets.cpu.suspension import InsertSuspensions
 
 
 class CheckTarget(ThreadTarget):

@@ -12,12 +12,12 @@ from anywarp.ir.types import I32, I64, PTR, VOID, Float, Int, Pointer
 from anywarp.ir.values import Instruction, Integer, Value, integer, zero
 from anywarp.passes.base import Pass, record_fact, the_kernel
 from anywarp.passes.primitives import BARRIERS, CLOCKS, FENCES, MASKED_WARP_OPERATIONS, PREFIX
+from anywarp.passes.suspension import CONVERGE, YIELD
 from anywarp.passes.utilities import origins
 from anywarp.targets.cpu.check import marks
 from anywarp.targets.cpu.check.idioms import Idioms, needed_alignment
 from anywarp.targets.cpu.check.objects import Objects
 from anywarp.targets.cpu.check.table import Action, Kind, Object, Site, Strength, Table
-from anywarp.targets.cpu.suspension import CONVERGE, YIELD
 
 _PROBE, _GRID_BARRIER = PREFIX + "probe_", PREFIX + "let_blocks_run"
 _WAITS = {*BARRIERS, *MASKED_WARP_OPERATIONS, YIELD, _GRID_BARRIER}

@@ -1,0 +1,21 @@
+// Copies and launches on a Vortex device, which does one thing at a time.
+#pragma once
+
+#include "devices/vortex/memory.h"
+
+namespace anywarp::vortex {
+
+struct Code final : spirv::DriverCode {
+  Code(const Artifact& artifact, const std::string& name);
+  void* ready(const spirv::Shape&) override { return this; }
+
+  const std::string image, name, symbol;
+  const size_t frameBytes;
+  // Where each of a dispatch's words belongs.
+  std::vector<size_t> offsets;
+};
+
+std::unique_ptr<spirv::Channel> openChannel(spirv::SpirvDevice& device, Driver& driver,
+                                            Memory& memory);
+
+}  // namespace anywarp::vortex

@@ -1,0 +1,1 @@
+"""Vortex, the open RISC-V GPU."""
