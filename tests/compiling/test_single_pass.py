@@ -96,7 +96,7 @@ def test_unmarked_code_runs_under_fsycl(tmp_path):
         ANYWARP_EXTERNAL float inAnotherFile(std::array<float, 3> v) { return v[0] + v[2]; }"""
     other = write_source(tmp_path, text, "other.cpp")
     result = anywarp("run", "-fsycl", "-std=c++14", "-O0", HERE / "unmarked.cpp", other)
-    assert in_one_pass(result) == "0.5 4\n6\n15\nhost 0.25 1 202012\n"
+    assert in_one_pass(result) == "0.5 4\n6 169\n15\nhost 0.25 1 202012\n"
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <complex>
 #include <cstdio>
 #include <iostream>
 #include <memory>
@@ -43,7 +44,10 @@ int main() {
   launch(1, [](int) { printf("%g %g\n", inverseRoot(4), inAnotherFile({1, 2, 3})); });
   auto owner = std::make_shared<int>();
   float4 own{5, 6};
-  launch(1, [owner, own](int) { printf("%d\n", std::max(own.dim3, own.threadIdx)); });
+  launch(1, [owner, own](int) {
+    std::complex<float> z(own.dim3, 12);
+    printf("%d %g\n", std::max(own.dim3, own.threadIdx), std::abs(z * z));
+  });
   std::array<int, 9> table{7, 8};
   launch(2, [=](int i) {
     ANYWARP_SHARED int fixed[2];
