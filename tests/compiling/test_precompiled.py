@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from anywarp import installation
+from anywarp.frontend.options import Language, Source
+from anywarp.frontend.precompiled import leading_headers
 from support import execute, nvcc, succeeded, write_source
 
 pytestmark = pytest.mark.slow
@@ -68,3 +70,17 @@ def test_compilers_side_by_side_share_one_header(build, tmp_path):
         list(pool.map(lambda n: build("--single-pass", "-c", "-o", f"{n}.o"), range(5)))
     assert build("--single-pass") == 1 and output(tmp_path) == "checked 8"
     assert not list((tmp_path / "cache" / "headers").glob("*.new"))
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        ("#ifndef COMMON_H\n#define COMMON_H\n#include <vector>", ["sycl/sycl.hpp"]),
+        ("#pragma once\n#define SYCL_SIMPLE_SWIZZLES", []),
+        ("#ifndef NDEBUG\n#define NDEBUG", []),
+    ],
+)
+def test_sycl_is_precompiled_only_if_no_macro_comes_first(start, expected, tmp_path):
+    write_source(tmp_path, f"{start}\n#include <sycl/sycl.hpp>\n", "common.h")
+    main = write_source(tmp_path, '// Comment\n#include <cstdio>\n#include "common.h"', "main.cpp")
+    assert leading_headers(Source(main, Language.SYCL)) == expected

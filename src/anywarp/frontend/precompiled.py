@@ -33,11 +33,9 @@ _GUARDED = re.compile(
     r"[a-z_\d]+|(std[a-z]+|math|string|time|assert|float|limits|ctype|errno|unistd|omp|sys/\w+)\.h"
     r"|(cu|thrust/|hip|cooperative_groups|device_launch_parameters)[\w/.]*"
 )
-_LEADING_INCLUDE = re.compile(
-    r"(?:\s|\xef\xbb\xbf|//[^\\\n]*\n|/\*.*?\*/|#pragma once\b)*+"
-    r'#[ \t]*include[ \t]*(?:<([^>\n]+)>|"([^"\n]+)")',
-    re.S,
-)
+_NOTHING = r"(?:\s|\xef\xbb\xbf|//[^\\\n]*\n|/\*.*?\*/|#pragma once\b)*+"
+_LEADING_INCLUDE = re.compile(_NOTHING + r'#[ \t]*include[ \t]*(?:<([^>\n]+)>|"([^"\n]+)")', re.S)
+_INCLUDE_GUARD = re.compile(_NOTHING + r"#ifndef +(\w+_H\w*)\s+#define +\1\b", re.S)
 _COMPLAINT = re.compile(rb"PCH|[Pp]recompiled (header|file)|AST file|PLEASE submit")
 
 
@@ -45,19 +43,22 @@ def _folder() -> Path:
     return installation.cache_folder() / "headers"
 
 
-def _leading_includes(path: Path) -> Iterator[tuple[str, bool]]:
-    """What a file includes before it does anything else, and whether each name is in quotes."""
-    code, end = path.read_bytes().decode("latin-1"), 0
+def _leading_includes(path: Path, depth: int) -> Iterator[str]:
+    """What a file includes before it does anything else. The list ends with the first header that
+    lies beside it, which is followed to that depth."""
+    code = path.read_bytes().decode("latin-1")
+    end = guard.end() if (guard := _INCLUDE_GUARD.match(code)) and path.suffix[:2] == ".h" else 0
     while found := _LEADING_INCLUDE.match(code, end):
         end = found.end()
-        yield found[1] or found[2], bool(found[2])
+        if found[2] and os.path.exists(beside := path.parent / found[2]):
+            yield from _leading_includes(beside, depth - 1) if depth else ()
+            return
+        yield found[1] or found[2]
 
 
-def _leading_headers(source: Source) -> list[str]:
+def leading_headers(source: Source) -> list[str]:
     names = []
-    for name, is_quoted in _leading_includes(source.path):
-        if is_quoted and os.path.exists(source.path.parent / name):
-            break
+    for name in _leading_includes(source.path, 3 if source.language is Language.SYCL else 0):
         if source.language is Language.SYCL and name in _SYCL_HEADERS:
             # The order of standard headers does not matter, so all SYCL files share this one.
             return [name]
@@ -165,7 +166,7 @@ def _find(command: list[str], source: Source, options: Options) -> Path | None:
     start = command[: position - len(options.preprocessor)]
     base = [each for each in (*start, *shared, *rest) if not each.startswith(("-cuid", "-fcolor"))]
     base.append(str(MAIN_FILE))
-    leading = [] if "-include" in options.preprocessor else _leading_headers(source)
+    leading = [] if "-include" in options.preprocessor else leading_headers(source)
     choices = [[word for name in leading for word in ("-include", name)]] if leading else []
     if source.language is Language.SYCL:
         choices = [[*each, "-fpch-instantiate-templates"] for each in choices]
