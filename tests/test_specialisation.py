@@ -99,3 +99,19 @@ def test_a_bad_assumption_is_named(tmp_path, assumption, message):
     result = anywarp("emit", "--arguments", assumption, source)
     assert result.returncode != 0
     assert message in result.stderr
+
+
+@pytest.mark.slow
+def test_the_integers_of_a_struct_are_assumed_while_they_stay(run_source, watched):
+    text = """struct Step { int* total; float scale; int size[2]; long step; };
+    __global__ void add(Step s) { *s.total += s.scale * s.size[0] * s.size[1] + s.step; }
+    int main() {
+      int* total;
+      cudaMallocManaged(&total, 4), *total = 0;
+      for (int i = 0; i < 4; i++) add<<<1, 1>>>({total, i + 1.0f, {10, -2}, -i});
+      cudaDeviceSynchronize(), printf("%d", *total);
+    }"""
+    result = run_source(text, env=watched | {"ANYWARP_SPECIALIZE": 2})
+    assert succeeded(result) == "-206"
+    sizes = f"0+12=10,0+16={2**32 - 2}"
+    assert variants_in(result.stderr) == [f"{sizes},0+24=0", sizes]

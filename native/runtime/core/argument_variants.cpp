@@ -82,7 +82,9 @@ auto ArgumentVariants::stable() const -> Assumptions {
   Assumptions assumptions;
   for (size_t i = 0; i < watched_.size(); i++) {
     const Watched& each = watched_[i];
-    if (!each.changed && !each.misled && !(each.isPointer && each.last))
+    // A struct may hold an address as a number, which some devices convert at the launch.
+    bool mayBeAddress = each.name.find('+') != each.name.npos && int64_t(each.last) > UINT32_MAX;
+    if (!each.changed && !each.misled && !(each.isPointer && each.last) && !mayBeAddress)
       assumptions.push_back({i, each.last});
   }
   return assumptions;

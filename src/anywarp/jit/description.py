@@ -13,12 +13,16 @@ from anywarp.passes.arguments import argument_layout
 from anywarp.passes.function_ids import function_id
 from anywarp.passes.primitives import MOST_THREADS, PREFIX
 from anywarp.passes.shared_memory import is_static_shared, shared_layout
-from anywarp.passes.specialize import CONSTANT_SECTION, argument_kind
+from anywarp.passes.specialize import CONSTANT_SECTION, argument_kind, integer_members
 from anywarp.passes.utilities import closure, reference_graph
 from anywarp.passes.variables import MANAGED_SECTION, runtime_variables
 from anywarp.symbols import demangle
 
 _LAUNCH_LOG = PREFIX + "launch_log"
+
+
+def _place(offset: int, size: int, kind: str) -> list[Field]:
+    return [("offset", offset), ("bytes", size), ("kind", kind)]
 
 
 def _kernel_fields(
@@ -33,8 +37,9 @@ def _kernel_fields(
     yield "shared_bytes", shared_layout(shared)[1]
     yield "max_threads", min(prod(map(int, bounds.split(","))), MOST_THREADS)
     for argument, (offset, size) in zip(kernel.arguments, places, strict=True):
-        kind = argument_kind(argument)
-        yield "parameter", encode([("offset", offset), ("bytes", size), ("kind", kind)])
+        members = (_place(*each, "integer") for each in integer_members(argument).items())
+        fields = _place(offset, size, argument_kind(argument))
+        yield "parameter", encode([*fields, *(("member", encode(each)) for each in members)])
     for index in constants:
         yield "constant", encode([("variable", index)])
 

@@ -3,14 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from anywarp.errors import AnywarpError
 from anywarp.ir import llvm
 from anywarp.ir.builder import Builder, rewrite
 from anywarp.ir.module import Module
-from anywarp.ir.types import I8, I32, Array, Int, Pointer
-from anywarp.ir.values import Argument, Instruction, Literal, Value, escape, integer, wrap_signed
+from anywarp.ir.types import I8, I32, Array, Int, Pointer, Type
+from anywarp.ir.values import (
+    Argument,
+    Instruction,
+    Integer,
+    Literal,
+    Value,
+    escape,
+    integer,
+    wrap_signed,
+)
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.primitives import (
     BLOCK,
@@ -30,6 +41,8 @@ ConstantValues = tuple[tuple[int, bytes], ...]
 # These two follow native/include/anywarp/specialize.h.
 CONSTANT_SECTION = "anywarp_constant"
 _FAMILIES = ("cpu", "nvidia", "amd", "opencl", "vulkan", "vortex")
+_MEMBER = re.compile(r"(\d+)\+(\d+)=(-?\d+)")
+_MOST_MEMBERS, _LONGEST_ARRAY = 64, 4
 _ASSUMPTION = re.compile(r"(\d+)(?:=(-?\d+)|%(2|4|8|16|32|64|128|256))")
 
 
@@ -87,6 +100,8 @@ class SpecializeArguments(Pass):
             return
         kernel, values = the_kernel(module), dict[Value, Value]()
         for text in self.assume.split(","):
+            if _MEMBER.fullmatch(text):
+                continue
             if not (found := _ASSUMPTION.fullmatch(text)):
                 raise AnywarpError(f"'{text}' is not like 0=512 (a value) or 2%16 (an alignment)")
             index, kind = int(found[1]), "integer" if found[2] else "pointer"
@@ -98,6 +113,72 @@ class SpecializeArguments(Pass):
             elif not any(each.startswith("align ") for each in argument.attributes):
                 argument.attributes += (f"align {found[3]}",)
         kernel.replace_uses(values)
+
+
+def _integers_in(type_: Type, start: int) -> Iterator[tuple[int, int]]:
+    # Single bytes are left out, since Clang spells padding as those.
+    if isinstance(type_, Int) and type_.bits in (16, 32, 64):
+        yield start, type_.size
+    elif not isinstance(type_, Array) or type_.count <= _LONGEST_ARRAY:
+        for index, member in enumerate(type_.members):
+            yield from _integers_in(member, start + type_.offset_of(index))
+
+
+def integer_members(argument: Argument) -> dict[int, int]:
+    """The sizes of a struct parameter's integers, by their offsets."""
+    members = _integers_in(argument.by_value, 0) if argument.by_value else iter(())
+    return dict(islice(members, _MOST_MEMBERS))
+
+
+def _split_address(pointer: Value) -> tuple[Value, int]:
+    """As a base and a constant, in the form that LLVM's optimiser leaves."""
+    if isinstance(pointer, Instruction) and (pointer.op, pointer.element) == ("getelementptr", I8):
+        base, step = pointer.operands
+        if isinstance(step, Integer):
+            base, offset = _split_address(base)
+            return base, offset + step.value
+    return pointer, 0
+
+
+@dataclass(frozen=True)
+class SpecializeMembers(Pass):
+    """`0+8=512` says that the integer 8 bytes into parameter 0 is 512. It is how a lambda's
+    captures become constants. This follows optimisation, which shows what reads the parameter."""
+
+    name = "specialize-members"
+    assume: str = ""
+
+    @property
+    def is_needed(self) -> bool:
+        return bool(_MEMBER.search(self.assume))
+
+    def apply(self, module: Module) -> None:
+        kernel, known = the_kernel(module), dict[tuple[Value, int], int]()
+        for found in _MEMBER.finditer(self.assume):
+            index, offset, value = map(int, found.groups())
+            members = integer_members(kernel.arguments[index]) if kernel.arguments[index:] else {}
+            if offset not in members:
+                raise AnywarpError(
+                    f"'{found[0]}' needs a struct as parameter {index}, with an integer at {offset}"
+                )
+            for byte in range(members[offset]):
+                known[kernel.arguments[index], offset + byte] = value >> 8 * byte & 0xFF
+
+        def fold(builder: Builder, load: Instruction) -> Value | None:
+            if load.op != "load" or not isinstance(load.type, Int) or load.type.bits % 8:
+                return None
+            # One load may cover several members, of which only some are known.
+            (base, start), mask, bits = _split_address(load.address), 0, 0
+            for byte in range(load.type.bits // 8):
+                if (value := known.get((base, start + byte))) is not None:
+                    mask, bits = mask | 0xFF << 8 * byte, bits | value << 8 * byte
+            if not mask:
+                return None
+            return builder.binary(
+                "or", builder.binary("and", builder.emit(load.copy()), ~mask), bits
+            )
+
+        rewrite(module, kernel, fold)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from anywarp.passes.specialize import (
     SpecializeArguments,
     SpecializeBlock,
     SpecializeConstants,
+    SpecializeMembers,
 )
 from anywarp.passes.thread_state import LocalizeThreadState
 
@@ -83,6 +84,7 @@ def common_passes(
     simplify: Sequence[Pass] = (Optimize(),),
 ) -> list[Pass]:
     """From one kernel as Clang left it to one optimised function with a GPU's semantics."""
+    members = SpecializeMembers(variant.arguments)
     return [
         ReadBuiltinVariables(),
         DeclarePrimitives(),
@@ -95,6 +97,7 @@ def common_passes(
         CopyStructArguments(),
         DistrustRestrict(),
         *simplify,
+        *([members, *simplify] if members.is_needed else []),
         CopyBuiltinVariables(),
         LocalizeThreadState(),
         RefuseUnsupported(target.runs_ptx),
