@@ -46,6 +46,14 @@ def _opencl_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator
     yield peers.start(peer)
 
 
+def _sycl_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
+    device = "nvidia" if chosen.mode == "sycl-gpu" else "cpu"
+    with TemporaryDirectory(prefix="anywarp-bench-") as scratch:
+        twin = chosen.sycl or build.sycl_contender(chosen.kernels, Path(scratch, "sycl"))
+        yield start_anywarp(executable, device, "CUDA")
+        yield start_anywarp(twin, device, "SYCL")
+
+
 def _scaling_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
     most = chosen.threads
     for count in sorted({most, *(1 << power for power in range(most.bit_length()))}):
@@ -69,6 +77,8 @@ MODES = {
     "gpu": Mode(_gpu_contenders, Method("events", 10, 1.5, 0.5), ("launch + sync", "launch")),
     "vulkan": Mode(_vulkan_contenders, Method("events", 10, 1.5, 0.5), ("launch + sync", "launch")),
     "opencl": Mode(_opencl_contenders, Method("synchronous", 1, 0.3, 1.5), ("launch + sync",)),
+    "sycl": Mode(_sycl_contenders, Method("synchronous", 1, 2.0, 1.5), ("launch + sync",)),
+    "sycl-gpu": Mode(_sycl_contenders, Method("queued", 10, 1.5, 0.5), ("launch + sync", "launch")),
     "scaling": Mode(_scaling_contenders, Method("synchronous", 1, 0.1, 1.0), ()),
     "check": Mode(_check_contenders, Method("synchronous", 1, 0.1, 1.0), ()),
 }
@@ -102,8 +112,8 @@ def _compare(contenders: Sequence[Contender], chosen: argparse.Namespace) -> lis
             faults.append(f"{kernel} fell back: {reason}")
         return table.row(label, entries, notes, unit)
 
-    sized_as = {"check": "cpu", "opencl": "cpu", "vulkan": "gpu"}.get(chosen.mode, chosen.mode)
-    column = "tiny" if chosen.tiny else sized_as
+    sized_as = {"check": "cpu", "opencl": "cpu", "sycl": "cpu", "vulkan": "gpu", "sycl-gpu": "gpu"}
+    column = "tiny" if chosen.tiny else sized_as.get(chosen.mode, chosen.mode)
     sizes = {name: getattr(SIZES[name], column) for name in chosen.kernels}
     table.means([row(name, name, size, mode.method, "ms") for name, size in sizes.items()])
     for label in mode.launch_costs if "launch" in chosen.only else ():
@@ -143,6 +153,7 @@ def _parse() -> argparse.Namespace:
         help="the most threads in the scaling mode (default: %(default)s)",
     )
     add("--executable", type=Path, help="one that `build` wrote, perhaps on another machine")
+    add("--sycl", type=Path, metavar="FILE", help="the SYCL executable, which `build` then writes")
     add("--arch", default="sm_90", help="nvcc's -arch in the gpu mode (default: %(default)s)")
     add("-o", dest="output", type=Path, help="where `build` writes anywarp's executable")
     chosen = parser.parse_args()
@@ -158,6 +169,8 @@ def main() -> int:
     chosen = _parse()
     if chosen.mode == "build":
         build.anywarp_contender(chosen.kernels, chosen.output)
+        if chosen.sycl:
+            build.sycl_contender(chosen.kernels, chosen.sycl)
         return 0
     faults = []
     with TemporaryDirectory(prefix="anywarp-bench-") as scratch:

@@ -55,14 +55,20 @@ def common_objects() -> list[Path]:
     return [_built(f"{name}.o", [*_GXX, "-c", HOST / f"{name}.cpp"]) for name in names]
 
 
-def cuda_source(kernels: Sequence[str]) -> Path:
+def _main_source(kernels: Sequence[str], suffix: str, host: str, *first: str) -> Path:
     names = sorted({*kernels, "empty"})
     lines = [
-        *(f'#include "kernels/{name}.cu"' for name in names),
+        *first,
+        *(f'#include "kernels/{name}{suffix}"' for name in names),
         f"#define FOR_EACH_KERNEL(X) {' '.join(f'X({name})' for name in names)}",
-        '#include "host/cuda.cu"',
+        f'#include "host/{host}"',
     ]
-    return _product("main.cu", lines, lambda path: path.write_text("\n".join(lines) + "\n"))
+    name = f"main{Path(host).suffix}"
+    return _product(name, lines, lambda path: path.write_text("\n".join(lines) + "\n"))
+
+
+def cuda_source(kernels: Sequence[str]) -> Path:
+    return _main_source(kernels, ".cu", "cuda.cu")
 
 
 def _cuda_arguments(kernels: Sequence[str]) -> list[str | Path]:
@@ -81,6 +87,11 @@ def with_anywarp(arguments: Sequence[str | Path], output: Path) -> Path:
 
 def anywarp_contender(kernels: Sequence[str], output: Path) -> Path:
     return with_anywarp(_cuda_arguments(kernels), output)
+
+
+def sycl_contender(kernels: Sequence[str], output: Path) -> Path:
+    source = _main_source(kernels, ".hpp", "sycl.cpp", "#include <sycl/sycl.hpp>")
+    return with_anywarp(["-fsycl", "-I", FOLDER, source, *common_objects()], output)
 
 
 def nvcc_contender(kernels: Sequence[str], architecture: str) -> Path:

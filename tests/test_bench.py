@@ -25,7 +25,11 @@ def table_of(result):
 
 def test_every_kernel_has_a_twin():
     assert len(KERNELS) >= 12
-    assert {path.stem for path in (ROOT / "bench" / "kernels").glob("*.cl")} == {*KERNELS, "empty"}
+    for twins in ("*.cl", "*.hpp"):
+        assert {each.stem for each in (ROOT / "bench" / "kernels").glob(twins)} == {
+            *KERNELS,
+            "empty",
+        }
 
 
 def test_an_unknown_kernel_is_named():
@@ -41,6 +45,13 @@ def test_every_kernel_is_right():
     succeeded(result)  # A wrong result or a fallback would fail it.
     assert "cold `anywarp run`" in result.stdout
     assert "warm run" in result.stdout
+
+
+@pytest.mark.slow
+def test_the_sycl_twins_are_right():
+    result = bench("sycl")
+    assert set(table_of(result)) == {*KERNELS, "geometric mean", "launch + sync"}, result.stderr
+    succeeded(result)
 
 
 @pytest.mark.slow
