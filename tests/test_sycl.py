@@ -19,6 +19,8 @@ ON_DRIVERS = list(zip(CHECKING, cycle(DRIVERS)))
 if os.environ.get("SPIRV_TESTS") == "all":
     ON_DRIVERS = [(name, driver) for name in CHECKING for driver in DRIVERS]
 ABORTED = -6
+# As a Makefile for another SYCL compiler gives them.
+FLAGS = "-fsycl -Wall --gcc-toolchain= -Xclang -fdenormal-fp-math-f32=preserve-sign -DGPU".split()
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +29,7 @@ def program(tmp_path_factory):
 
     @cache
     def built(name):
-        result = nvcc("-fsycl", "-Wall", TESTS / "sycl" / f"{name}.cpp", "-o", folder / name)
+        result = nvcc(*FLAGS, TESTS / "sycl" / f"{name}.cpp", "-o", folder / name)
         assert (result.returncode, result.stderr) == (0, "")
         return folder / name
 
@@ -46,6 +48,12 @@ def test_groups_on_fibers(program):
 @pytest.mark.parametrize(("name", "driver"), ON_DRIVERS)
 def test_through_spirv(program, name, driver):
     assert succeeded(execute([program(name)], settings_for(driver))) == "ok\n"
+
+
+def test_a_profile_names_kernels_as_the_program_does(program, tmp_path):
+    said = anywarp("profile", program("kernels"), cwd=tmp_path).stderr
+    assert "everyItemRunsOnce::Mark\n" in said
+    assert "Unnamed" not in said
 
 
 def test_a_statement_is_printed_whole(program):

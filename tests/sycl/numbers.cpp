@@ -2,6 +2,8 @@
 #define SYCL_SIMPLE_SWIZZLES
 #include "checks.hpp"
 
+#include <complex>
+
 using namespace sycl;
 using Mode = rounding_mode;
 
@@ -102,6 +104,7 @@ void reals(Checks& checks) {
   CHECK(same(normalize(float2(two - 2)), 0) && same(isnan(float2(two, NAN)), int2(0, -1)));
   CHECK(same(select(float2(1), float2(two), int2(1, -1)), float2(1, 2)) &&
         select(1.0f, two, 1) == 2);
+  CHECK(near(std::abs(std::complex<float>(3, 2 * two) * std::exp(std::complex<float>(0, two))), 5));
   CHECK(bitselect(two, -1.0f, -0.0f) == -2 && isnan(nan(0u)));
 }
 

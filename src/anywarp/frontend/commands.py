@@ -165,7 +165,12 @@ def _host_level(options: Options) -> str:
 
 def single_pass(source: Source, options: Options) -> list[str]:
     """The host pass, with the device pass's rules wherever the host can live with them."""
-    flags = [flag for flag in host_pass(source, options) if not LOOSE_ARITHMETIC.match(flag)]
+    flags: list[str] = []
+    for flag in host_pass(source, options):
+        if not LOOSE_ARITHMETIC.match(flag):
+            flags.append(flag)
+        elif flags[-1] == "-Xclang":
+            flags.pop()
     # Only an optimising front end leaves all that stage 2 needs, such as the range of a bool.
     unoptimized = ["-O2", "-U__OPTIMIZE__", "-D__NO_INLINE__", "-fno-omit-frame-pointer"]
     return [

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from anywarp.jit.record import Record
-from anywarp.symbols import demangle
+from anywarp.symbols import demangle, shorten_sycl_kernel
 
 _DETAILS = ("grid", "block", "bytes")
 
@@ -66,7 +66,7 @@ def read_profile(path: Path) -> Profile:
     profile, names = Profile(), dict[str, str]()
     for record in _records(path.read_bytes() if path.exists() else b""):
         symbol = record.text("name")
-        name = names.get(symbol) or names.setdefault(symbol, demangle(symbol))
+        name = names.get(symbol) or names.setdefault(symbol, shorten_sycl_kernel(demangle(symbol)))
         if record.text("kind") == "counts":
             counted = Record(record.values("counts")[0]).fields
             own = profile.counts.setdefault(name, Counter())
