@@ -5,6 +5,7 @@
 #include <complex>
 
 using namespace sycl;
+using ext::oneapi::bfloat16;
 using Mode = rounding_mode;
 
 static_assert(sizeof(float3) == 16 && alignof(float3) == 16 && alignof(double16) == 64);
@@ -15,6 +16,11 @@ static_assert(std::is_same_v<decltype(half(1) * 2), half>);
 static_assert(std::is_same_v<decltype(sycl::sqrt(half(1))), half>);
 static_assert((int2(1, 2) * 3).y() == 6 && half(0.5f) + half(1) == 1.5f);
 static_assert(known_identity_v<minimum<>, half> > 65504 && known_identity_v<bit_and<>, int> == -1);
+static_assert(std::numeric_limits<half>::max() == 65504 &&
+              std::numeric_limits<half>::min() == 0x1p-14);
+static_assert(std::numeric_limits<half>::epsilon() == 0x1p-10 &&
+              std::numeric_limits<half>::min_exponent10 == -4);
+static_assert(std::numeric_limits<bfloat16>::max() == 0x1.fep127 && bfloat16(257) == 256);
 static_assert(range(2, 3, 4).size() == 24 && id(1, 2) + 1 == id(2, 3) && id(3) % 2 == 1);
 
 // Names that CUDA takes are the program's own.
@@ -67,6 +73,9 @@ void conversions(Checks& checks) {
   CHECK(same(extremes.convert<half, Mode::rtz>(), half2(65504, 0)));
   CHECK(same(extremes.convert<half, Mode::rtp>(), half2(INFINITY, 0x1p-24f)));
 
+  vec<bfloat16, 2> coarse(256 + checks.zero);
+  CHECK(same(coarse + vec<bfloat16, 2>(1, 3), vec<bfloat16, 2>(256, 260)) &&
+        sycl::sqrt(coarse).y() == 16);
   half big = 2048 + checks.zero;
   CHECK(big + 1 == 2048 && big + 3 == 2052 && big + 1.0f == 2049 && isinf(big * big));
   // Just above a tie, which a detour through float would lose.

@@ -9,9 +9,9 @@ enum class rounding_mode { automatic, rte, rtz, rtp, rtn };
 
 namespace detail {
 
-// Half is computed in float.
+// 16-bit numbers are computed in float.
 template <class T>
-using Computed = std::conditional_t<std::is_same_v<T, half>, float, T>;
+using Computed = std::conditional_t<is_narrow<T>, float, T>;
 
 // The sign of `rounded - exact`, without any rounding of its own.
 template <class Real, class From>

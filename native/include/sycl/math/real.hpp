@@ -160,8 +160,10 @@ template <class A, class B, class C, class R = detail::Real<A, B, C>>
 R fma(A a, B b, C c) {
   using T = detail::ElementOf<R>;
   auto fused = [](T x, T y, T z) -> T {
-    if constexpr (!std::is_same_v<T, half>) {
+    if constexpr (!detail::is_narrow<T>) {
       return std::fma(x, y, z);
+    } else if constexpr (!std::is_same_v<T, half>) {
+      return std::fma(float(x), float(y), float(z));
     } else if (anywarp::is_device()) {
       return bit_cast<T>(__builtin_elementwise_fma(bit_cast<_Float16>(x), bit_cast<_Float16>(y),
                                                    bit_cast<_Float16>(z)));
@@ -176,10 +178,10 @@ template <class A, class B, class R = detail::Real<A, B>>
 R nextafter(A a, B b) {
   using T = detail::ElementOf<R>;
   auto next = [](T x, T y) -> T {
-    if constexpr (std::is_same_v<T, half>) {
+    if constexpr (detail::is_narrow<T>) {
       if (!(x < y || x > y)) return x == y ? y : x + y;
-      if (x == 0) return half::from_bits(y < 0 ? 0x8001 : 1);
-      return half::from_bits(bit_cast<std::uint16_t>(x) + ((x < y) == (x > 0) ? 1 : -1));
+      if (x == 0) return T::from_bits(y < 0 ? 0x8001 : 1);
+      return T::from_bits(bit_cast<std::uint16_t>(x) + ((x < y) == (x > 0) ? 1 : -1));
     } else {
       return std::nextafter(x, y);
     }
