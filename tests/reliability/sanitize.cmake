@@ -7,3 +7,6 @@ set_source_files_properties(
   ${native}/runtime/devices/cpu/worker.cpp ${native}/runtime/devices/cpu/fibers.cpp PROPERTIES
   COMPILE_OPTIONS "--param=asan-stack=0;--param=tsan-instrument-func-entry-exit=0"
   SKIP_PRECOMPILE_HEADERS ON)
+# These wrappers only pass calls on, and instrumenting them would take longer than any other file.
+set_source_files_properties(${generated}/exports.cpp PROPERTIES
+                            COMPILE_OPTIONS "-fno-sanitize=all;-g0" SKIP_PRECOMPILE_HEADERS ON)

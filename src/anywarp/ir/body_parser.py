@@ -6,7 +6,15 @@ import re
 from collections.abc import Callable
 
 from anywarp.ir.module import Function
-from anywarp.ir.tokens import Cursor, LocalName, ParseError, TypeTable, bare_name
+from anywarp.ir.tokens import (
+    MALFORMED,
+    Cursor,
+    LocalName,
+    ParseError,
+    TypeTable,
+    bare_name,
+    malformed,
+)
 from anywarp.ir.types import (
     I1,
     METADATA,
@@ -57,8 +65,11 @@ class _BodyParser:
                 continue
             if not placed:
                 placed.append(self._block(self.entry_name))
-            if instruction := self._instruction(Cursor(line, self.table)):
-                placed[-1].instructions.append(instruction)
+            try:
+                if instruction := self._instruction(Cursor(line, self.table)):
+                    placed[-1].instructions.append(instruction)
+            except MALFORMED:
+                raise malformed(line) from None
         if missing := set(self.blocks.values()).difference(placed):
             raise ParseError(f"the block %{missing.pop().name} is not defined")
         for block in placed:

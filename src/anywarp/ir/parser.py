@@ -7,7 +7,7 @@ from functools import partial
 
 from anywarp.ir.body_parser import parse_body
 from anywarp.ir.module import Function, Module, Variable
-from anywarp.ir.tokens import Cursor, ParseError, TypeTable, bare_name
+from anywarp.ir.tokens import MALFORMED, Cursor, ParseError, TypeTable, bare_name, malformed
 from anywarp.ir.values import Argument
 
 _LINKAGES = frozenset(
@@ -18,6 +18,8 @@ _LINKAGES = frozenset(
 _IGNORED = frozenset("dso_local dso_preemptable hidden protected default".split())
 _ADDRESS_QUALIFIERS = frozenset({"unnamed_addr", "local_unnamed_addr"})
 _TYPE_DEFINITION = re.compile(r'(%"[^"]*"|%\S+) = type (.*)')
+_ATTRIBUTE_GROUP = re.compile(r"attributes\s+(#\d+)\s*=\s*\{(.*)\}")
+_TARGET = re.compile(r'target (triple|datalayout)\s*=\s*"([^"]*)"')
 
 
 def parse(text: str) -> Module:
@@ -39,22 +41,23 @@ def parse(text: str) -> Module:
             entities.append((line, "\n".join(iter(partial(next, lines, "}"), "}"))))
         elif first == "@" or line.startswith("declare"):
             entities.append((line, None))
-        elif line.startswith("attributes"):
-            module.attribute_groups[line.split()[1]] = line[line.index("{") + 1 : -1].strip()
-        elif line.startswith("target triple"):
-            module.triple = line.split('"')[1]
-        elif line.startswith("target datalayout"):
-            module.layout = line.split('"')[1]
+        elif group := _ATTRIBUTE_GROUP.fullmatch(line):
+            module.attribute_groups[group[1]] = group[2].strip()
+        elif target := _TARGET.match(line):
+            setattr(module, target[1].removeprefix("data"), target[2])
         elif line.startswith("module asm"):
             module.other_lines.append(line)
         else:
             raise ParseError(f"not LLVM IR: {line}")
     for line, body in entities:
-        if line[0] == "@":
-            _read_variable(Cursor(line, table), module)
-        else:
-            function = module.add(_read_header(Cursor(line, table), module))
-            function.body_text, function.parse_body = body, partial(parse_body, table)
+        try:
+            if line[0] == "@":
+                _read_variable(Cursor(line, table), module)
+            else:
+                function = module.add(_read_header(Cursor(line, table), module))
+                function.body_text, function.parse_body = body, partial(parse_body, table)
+        except MALFORMED:
+            raise malformed(line) from None
     return module
 
 

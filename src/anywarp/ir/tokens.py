@@ -37,6 +37,15 @@ class ParseError(AnywarpError):
     pass
 
 
+# What reading a number, a part or a nested construct raises where the text has none.
+MALFORMED = (ValueError, LookupError, RecursionError)
+_WIDEST_INTEGER, _LONGEST_VECTOR = 1 << 23, 1 << 16
+
+
+def malformed(line: str) -> ParseError:
+    return ParseError(f"malformed LLVM IR: {line.strip()[:200]}")
+
+
 class TypeTable:
     """Resolves named structs on first use."""
 
@@ -50,7 +59,8 @@ class TypeTable:
                 raise ParseError(f"the type {name} is not defined")
             text = self._definitions[name]
             body = Struct(()) if text == "opaque" else Cursor(text, self).type()
-            assert isinstance(body, Struct)
+            if not isinstance(body, Struct):
+                raise ParseError(f"the type {name} is not a struct")
             self._resolved[name] = Struct(body.fields, body.packed, name)
         return self._resolved[name]
 
@@ -160,8 +170,10 @@ class Cursor:
             self.expect("x")
             element = self.type()
             self.expect(_CLOSING[token])
+            if count < 0 or (token == "<" and count > _LONGEST_VECTOR):
+                raise malformed(self.line)
             return Array(count, element) if token == "[" else Vector(count, element)
-        if _INTEGER_TYPE.match(token):
+        if _INTEGER_TYPE.match(token) and 0 < int(token[1:]) <= _WIDEST_INTEGER:
             return Int(int(token[1:]))
         self.position -= 1
         raise self.fail("a type")
@@ -198,7 +210,7 @@ class Cursor:
             return Symbol(bare_name(token), type_)
         if isinstance(type_, Int) and (first.isdigit() or first == "-"):
             return integer(type_, int(token))
-        if token in ("true", "false"):
+        if token in ("true", "false") and type_ == types.I1:
             return integer(type_, token == "true")
         if token == "<" and self.accept("{"):
             elements = self.values_until("}")
@@ -206,7 +218,7 @@ class Cursor:
             return Aggregate(type_, elements)
         if token in ("[", "{", "<"):
             return Aggregate(type_, self.values_until(_CLOSING[token]))
-        if token == "splat":
+        if token == "splat" and isinstance(type_, Vector):
             self.expect("(")
             return Aggregate(type_, self.values_until(")") * len(type_.members))
         if token in _EXPRESSION_OPS:

@@ -29,7 +29,7 @@ GIVE_UP = PREFIX + "give_up"
 FAULT, _USED, _REASON, _LOST, _LETTERS = 0, 4, 8, 16, 24
 _CAPACITY, _LONGEST_TEXT, _LETTER_HEADER = 8 << 20, 1 << 16, 16
 ASSERTION_FAILED, LAUNCH_FAILED, NOT_SUPPORTED = 710, 719, 801
-_CONVERSION = re.compile(rb"%([-+ #.*0-9]*)([hlLjzt]*)(.?)", re.DOTALL)
+_CONVERSION = re.compile(rb"%([-+ #0]*+(?:\*|\d*+)(?:\.(?:\*|\d*+))?)([hlLjzt]*)(.?)", re.DOTALL)
 _ASSERTION = "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n"
 _REASONS = {
     PREFIX + "trap": "it trapped",
@@ -58,11 +58,8 @@ def _fields(format_: bytes) -> tuple[_Field, ...]:
             add(I32)
         _, dot, digits = options.partition(b".")
         if conversion == b"s":
-            add(
-                PTR,
-                True,
-                (int(digits or 0) if digits.isdigit() or not digits else -1) if dot else None,
-            )
+            most = -1 if digits == b"*" else int(min(float(digits or 0), _CAPACITY))
+            add(PTR, True, most if dot else None)
         elif conversion and conversion in b"cdiouxXfFeEgGaAp":
             is_long = conversion in b"fFeEgGaAp" or (size.strip(b"h") and conversion != b"c")
             add(I64 if is_long else I32)

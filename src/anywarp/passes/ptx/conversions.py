@@ -56,6 +56,7 @@ def _to_tensor_float(step: Step, x: Term) -> Term:
 def _convert(step: Step) -> Term:
     to, source = step.kind(), step.kind()
     if step.take("pack"):
+        step.require(not to.is_real and not source.is_real)
         return _pack_integers(step, to, source)
     if not to.is_real and not source.is_real:
         x = step.read(1, source)

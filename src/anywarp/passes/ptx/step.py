@@ -20,6 +20,9 @@ from anywarp.passes.ptx.terms import Term, joined, split
 from anywarp.passes.thread_state import thread_variable
 
 _KIND = re.compile(r"([bsu])(1|2|4|8|16|32|64|128)|(f)(32|64)|(b?f)(16)(x2)?|(tf)(32)|pred")
+_WORDS_ONLY = re.compile(r"shf|prmt|lop3|bmsk|szext|fns|dp[24]a|m(ul|ad)24|v(?!ote)\w+")
+# These have one rule for integers and reals.
+_ANY_TYPE = frozenset("mov ld ldu st atom red cvt set setp selp slct shfl mma".split())
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,16 @@ class Kind:
 
 
 PREDICATE, WORD, DOUBLE_WORD = Kind("b", 1), Kind("u", 32), Kind("u", 64)
+
+
+def _takes(opcode: str, kind: Kind) -> bool:
+    if _WORDS_ONLY.fullmatch(opcode):
+        return kind.bits == 32 and not kind.is_real
+    if kind.family == "tf":
+        return opcode in ("cvt", "mma")
+    if kind.is_real:
+        return opcode in REAL_RULES or opcode in _ANY_TYPE
+    return kind != PREDICATE or opcode != "set"
 
 
 @dataclass(frozen=True)
@@ -115,6 +128,8 @@ class Step:
         """The next type among the modifiers."""
         for each in self.modifiers:
             if kind := Kind.named(each):
+                if not _takes(self.opcode, kind):
+                    raise self.refuse(f".{each}")
                 self.modifiers.remove(each)
                 return kind
         raise self.refuse()
@@ -169,6 +184,7 @@ class Step:
     def _number(self, number: Number, kind: Kind) -> Term:
         if number.bits is not None and number.width == kind.bits:
             return self.constant(number.bits, kind.bits)
+        self.require(isinstance(number.value, float) or abs(number.value) < 1 << 128)
         if kind.type in (F32, F64):
             return Term(self.builder, real(kind.type, number.value)).as_bits()
         self.require(isinstance(number.value, int))

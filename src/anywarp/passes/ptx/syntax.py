@@ -68,8 +68,9 @@ _WORD = r"[A-Za-z_$%][\w$]*"
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
 _PIECE = re.compile(rf"\s*(?:([{{}};])|({_WORD})\s*:(?!:)|([^;]+))")
 _INSTRUCTION = re.compile(rf"(?:@\s*(!?\s*{_WORD})\s+)?(\w+)((?:\s*\.\w+(?:::\w+)*)*)(.*)", re.S)
-_DECLARATION = re.compile(r"\.reg\s*\.(pred|[a-z]+(\d+)(x2)?)\s+([^.]+)")
+_DECLARATION = re.compile(r"\.reg\s*\.(pred|[a-z]+(8|16|32|64|128)(x2)?)\s+([^.]+)")
 _TOKEN = re.compile(rf"{_WORD}(?:\.\w+)?|0[xXfFdD]\w+|[\d.]+[eE][-+]?\d+|[\d.][\w.]*|<<|>>|\S")
+_LONGEST_STATEMENT = 4096
 _PRECEDENCE = [("|",), ("^",), ("&",), ("<<", ">>"), ("+", "-"), ("*",)]
 _FOLDS: dict[str, Callable[[int, int], int]] = {
     "|": operator.or_,
@@ -153,18 +154,20 @@ def _declared(text: str) -> dict[str, int]:
     bits = int(found[2] or 1) * (2 if found[3] else 1)
     names: list[str] = []
     for name in found[4].replace(" ", "").split(","):
-        several = re.fullmatch(r"(.+)<(\d+)>", name)
+        several = re.fullmatch(r"(.+)<([0-9]{1,4})>", name)
+        if not re.fullmatch(_WORD, several[1] if several else name):
+            raise PtxError(f"the PTX directive '{text}'")
         names += [f"{several[1]}{i}" for i in range(int(several[2]))] if several else [name]
     return dict.fromkeys(names, bits)
 
 
 def _statement(text: str, scope: Scope) -> Statement:
     try:
-        if not (found := _INSTRUCTION.fullmatch(text)):
+        if len(text) > _LONGEST_STATEMENT or not (found := _INSTRUCTION.fullmatch(text)):
             raise ValueError(text)
         guard = _OperandParser(found[1]).until("")[0] if found[1] else None
         operands = _OperandParser(found[4]).until("")
-    except (ValueError, IndexError):
+    except (ValueError, IndexError, RecursionError):
         raise PtxError(f"the PTX text '{text}'") from None
     return Statement(text, scope, found[2], found[3].replace(".", " ").split(), operands, guard)
 
@@ -178,6 +181,8 @@ def parse(source: str) -> Listing:
         if mark in ("{", "}"):
             scope = (*scope, piece.end()) if mark == "{" else scope[:-1]
         elif label:
+            if Label(label, scope) in listing.body:
+                raise PtxError(f"a second PTX label '{label}'")
             listing.body.append(Label(label, scope))
         elif text.startswith(".") and not text.startswith(".pragma"):
             listing.register_bits |= {(scope, n): bits for n, bits in _declared(text).items()}
