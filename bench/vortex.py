@@ -16,7 +16,9 @@ from bench.contender import Contender, library_path, start_anywarp
 from bench.suite import SIZES
 
 _DRIVER = "ANYWARP_VORTEX_DRIVER"
-_TIMED_SECONDS, _SHORT = 0.3, 200_000
+_TIMED_SECONDS = 0.3
+# These end soon on SimX, and fit the 2 KiB of local memory that it really has.
+_SHORT = ("triad", "reduction", "stencil", "black_scholes")
 # Otherwise a variant for known arguments would arrive in the middle of a timing.
 _ONE_VARIANT = {"ANYWARP_SPECIALIZE": "0"}
 
@@ -90,7 +92,7 @@ def report(executable: Path, kernels: Sequence[str], is_timed: bool) -> None:
         counts = run.counts("atomics", **_ONE_VARIANT)
         rate = run.rate(counts, ANYWARP_HIDE="atomics")
         print(f"\nOur simulator runs {rate / 1e6:.1f} million a CPU-second")
-        if driver := os.environ.get(_DRIVER):
-            short = {kernel: count for kernel, count in counts.items() if count < _SHORT}
+        short = {kernel: count for kernel, count in counts.items() if kernel in _SHORT}
+        if short and (driver := os.environ.get(_DRIVER)):
             rate = run.rate(short, **{_DRIVER: driver}, **library_path(Path(driver).parent))
             print(f"{driver} runs {rate / 1e6:.2f} million, on {', '.join(short)}")

@@ -162,6 +162,12 @@ def test_emit_writes_an_image_and_its_listing(tmp_path):
     assert managed == uniform | {"lane": (1, 1, 0), "trips": (1, 1, 1)}
 
 
+def test_no_code_has_the_shift_that_simx_gets_wrong(tmp_path):
+    text = "__global__ void k(long* p, long n) { p[0] = n >> 33, p[1] = n >> 62, p[2] = n >> 63; }"
+    listing = succeeded(anywarp("emit", "--target=vortex", write_source(tmp_path, text)))
+    assert sorted(map(int, re.findall(r"srai\t.*, (\d+)", listing))) == [2, 31, 31, 31]
+
+
 def test_emit_names_a_bad_model():
     result = anywarp("emit", "--target=vortex:lanes=5", ROOT / "examples" / "saxpy.cu")
     assert result.returncode == 1 and "vortex does not know 'lanes=5'" in result.stderr

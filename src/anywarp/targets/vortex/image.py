@@ -39,6 +39,7 @@ _LAYOUT = f"""SECTIONS {{
 }}"""
 _CLUTTER = re.compile(r"^\s*(#|\.(attribute|file|ident|size|type|globl)\b|\.section\s+\"?\.note|$)")
 _BRANCH = re.compile(r"^\tb(eq|ne|lt|ge|gt|le)[uz]?\t", re.M)
+_LONG_SHIFT = re.compile(r"^\tsrai\t(\w+), (\w+), (3[2-9]|[4-6]\d)$", re.M)
 
 
 def _run(folder: str, *arguments: str) -> None:
@@ -50,6 +51,14 @@ def _run(folder: str, *arguments: str) -> None:
 
 def _architecture(has_atomics: bool, has_doubles: bool) -> str:
     return f"-march=rv64im{'a' * has_atomics}f{'d' * has_doubles}_zicsr_zicond"
+
+
+def _in_two_steps(shift: re.Match[str]) -> str:
+    """SimX takes an srai by 32 or more for an srli."""
+    result, source, amount = shift[1], shift[2], int(shift[3])
+    if amount == 63:
+        return f"\tsltz\t{result}, {source}\n\tneg\t{result}, {result}"
+    return f"\tsrai\t{result}, {source}, 31\n\tsrai\t{result}, {result}, {amount - 31}"
 
 
 def _start_up(number: int, machine: Machine, is_solo: bool) -> str:
@@ -91,6 +100,7 @@ def assembly_of(module: Module, machine: Machine, number: int) -> tuple[str, dic
         lines = Path(folder, "kernel.s").read_text().splitlines()
         own_stack = int(Path(folder, "kernel.su").read_text().split()[-2])
     code = "\n".join(line for line in lines if not _CLUTTER.match(line))
+    code = _LONG_SHIFT.sub(_in_two_steps, code)
     # Hardware would follow one lane through a branch that is not ours, and say nothing.
     if len(_BRANCH.findall(code)) > int(facts["branches"]):
         raise InternalError(f"LLVM hid a branch in the code of {demangle(facts['entry'])}")
