@@ -52,7 +52,7 @@ def failures_of(source, runtimes, folder):
                 result = execute([program, *case.split()], OPTIONS | settings)
                 if result.returncode or not result.stdout.endswith("ok\n"):
                     heading = f"{source.name} {case} on {engine}, with {sanitizer}:"
-                    yield "\n".join([heading, result.stdout, result.stderr[-6000:]])
+                    yield "\n".join([heading, result.stdout, result.stderr[:12000]])
 
 
 def main():

@@ -32,9 +32,23 @@ class Pieces final : public Job {
   Move move_;
 };
 
+// A word may be a flag that another stream or the host polls. It then arrives whole, and after
+// all that its stream wrote before.
+template <class Word>
+bool copiedAsFlag(const Copy& copy) {
+  Word word;
+  if (copy.extent.bytes != sizeof word || copy.extent.total() != sizeof word ||
+      uintptr_t(copy.to.start) % sizeof word)
+    return false;
+  memcpy(&word, copy.from.start, sizeof word);
+  __atomic_store_n(reinterpret_cast<Word*>(copy.to.start), word, __ATOMIC_RELEASE);
+  return true;
+}
+
 }  // namespace
 
 void run(const Copy& copy, const Task& owner) {
+  if (copiedAsFlag<uint32_t>(copy) || copiedAsFlag<uint64_t>(copy)) return;
   const Extent& extent = copy.extent;
   // Pieces of an overlapping copy would overwrite each other's sources.
   size_t distance = std::abs(copy.to.start - copy.from.start);
