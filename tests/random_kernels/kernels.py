@@ -190,7 +190,7 @@ class Kernel(Records):
         return _braced("", body, f"}} {label}:;")
 
     def _loop(self, scope):
-        level, i = self._control_level(scope), self.fresh("i")
+        level, i = self._control_level(scope), self.fresh("j")
         # Jumps may diverge where the trip count does not.
         inner = scope.nested(Level.LANE if self.chance(0.2) else level)
         inner = inner.with_exits("break;", "continue;")
@@ -214,7 +214,7 @@ class Kernel(Records):
         return _braced(head, self._statements(inner.with_counter(i, counter_level)), tail)
 
     def _masked_loop(self, scope):
-        i, mask = self.fresh("i"), self.fresh("m")
+        i, mask = self.fresh("j"), self.fresh("m")
         head = f"for (int {i} = {self.value(scope, depth=1)} % 5, {mask} = {scope.mask}; "
         head += f"{mask} = __ballot_sync({mask}, {i} > 0), {i} > 0; {i}--)"
         inner = scope.nested(Level.MASK, mask=f"(unsigned){mask}")
@@ -223,7 +223,7 @@ class Kernel(Records):
 
     def _goto_loop(self, scope):
         """A loop that can be entered in its middle."""
-        i = self.fresh("i")
+        i = self.fresh("j")
         inner = scope.nested(Level.LANE).with_counter(i, Level.LANE)
         entry, again = (self.condition(scope, self.any_level()) for _ in range(2))
         body = [
