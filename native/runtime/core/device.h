@@ -16,6 +16,9 @@ namespace anywarp {
 
 enum class MemoryKind { Device, Pinned, Managed, Registered };
 
+// Of every allocation, as on a GPU. Textures over linear memory need it.
+constexpr size_t kAllocationAlignment = 512;
+
 class Device;
 
 // Why a kind of device cannot be opened.

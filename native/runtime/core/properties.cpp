@@ -12,7 +12,7 @@ void assign(int (&field)[N], const int (&values)[N]) {
 }
 
 void setTextureLimits(cudaDeviceProp& p) {
-  p.textureAlignment = p.surfaceAlignment = 512;
+  p.textureAlignment = p.surfaceAlignment = kAllocationAlignment;
   p.texturePitchAlignment = 32;
   p.maxTexture1D = 131072;
   p.maxTexture1DLinear = 1 << 28;

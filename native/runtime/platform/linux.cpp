@@ -106,6 +106,13 @@ const void* pinModule(const void* address) {
   return found.dli_fbase;
 }
 
+void preferHugePages(void* start, size_t bytes) {
+  constexpr size_t kHugePage = 2 << 20;
+  size_t before = -uintptr_t(start) % kHugePage;
+  if (bytes < before + kHugePage) return;
+  madvise(static_cast<char*>(start) + before, (bytes - before) & -kHugePage, MADV_HUGEPAGE);
+}
+
 void* mapPages(size_t bytes, bool dense) {
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | (dense ? 0 : MAP_NORESERVE);
   void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);

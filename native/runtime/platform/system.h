@@ -30,6 +30,8 @@ std::string libraryPath();
 // Identifies the executable or library that holds `address`, and keeps it loaded for good.
 const void* pinModule(const void* address);
 
+// Asks for huge pages for as much of the range as they can cover.
+void preferHugePages(void* start, size_t bytes);
 // Zeroed pages, or null. Large regions ask for huge pages when `dense` is set.
 void* mapPages(size_t bytes, bool dense);
 void unmapPages(void* start, size_t bytes);

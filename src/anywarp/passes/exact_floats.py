@@ -32,12 +32,21 @@ def _is_approximate(each: Instruction) -> bool:
     return not {"arcp", "afn", "fast"}.isdisjoint(each.flags)
 
 
+def _in_doubles(builder: Builder, operation: str, operands: list[Value]) -> Value:
+    wide = [builder.cast("fpext", each, F64) for each in operands]
+    if operation == "sqrt":
+        return builder.cast("fptrunc", builder.intrinsic(operation, *wide), F32)
+    return builder.cast("fptrunc", builder.binary(operation, wide[0], wide[1]), F32)
+
+
 @dataclass(frozen=True)
 class RoundCorrectly(Pass):
     """Takes division and roots, or else fused multiply-add, from the library."""
 
     name = "exact-rounding"
     fuses: bool = False
+    # Whether the target is quick with doubles, and rounds their quotients and roots correctly.
+    through_doubles: bool = False
 
     def apply(self, module: Module) -> None:
         kernel, wanted = the_kernel(module), ("fma",) if self.fuses else ("fdiv", "sqrt")
@@ -52,6 +61,8 @@ class RoundCorrectly(Pass):
             if each.type == F32 and not self.fuses:  # noqa: SIM102
                 if _is_approximate(each) or (operation == "sqrt" and serves_estimates):
                     return None
+            if self.through_doubles:
+                return _in_doubles(builder, operation, each.operands) if each.type == F32 else None
             name = f"{PREFIX}exact_{operation}_{intrinsic_suffix(each.type)}"
             return builder.call(name, each.type, *each.operands)
 

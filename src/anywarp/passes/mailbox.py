@@ -16,7 +16,16 @@ from anywarp.ir.data import image_of, split_address
 from anywarp.ir.debug_info import source_location
 from anywarp.ir.module import Module
 from anywarp.ir.types import I8, I32, I64, PTR, Type, align_up
-from anywarp.ir.values import Block, Instruction, Integer, Literal, Symbol, Value, integer
+from anywarp.ir.values import (
+    Block,
+    Expression,
+    Instruction,
+    Integer,
+    Literal,
+    Symbol,
+    Value,
+    integer,
+)
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.launch_words import Header, read_launch
 from anywarp.passes.optimize import restore_ssa
@@ -28,8 +37,9 @@ from anywarp.passes.variables import runtime_index
 GIVE_UP = PREFIX + "give_up"
 FAULT, _USED, _REASON, _LOST, _LETTERS = 0, 4, 8, 16, 24
 _CAPACITY, _LONGEST_TEXT, _LETTER_HEADER = 8 << 20, 1 << 16, 16
-ASSERTION_FAILED, LAUNCH_FAILED, NOT_SUPPORTED = 710, 719, 801
 _CONVERSION = re.compile(rb"%([-+ #0]*+(?:\*|\d*+)(?:\.(?:\*|\d*+))?)([hlLjzt]*)(.?)", re.DOTALL)
+_FIRST_PAGE = 4096
+ILLEGAL_ADDRESS, ASSERTION_FAILED, LAUNCH_FAILED, NOT_SUPPORTED = 700, 710, 719, 801
 _ASSERTION = "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n"
 _REASONS = {
     PREFIX + "trap": "it trapped",
@@ -211,6 +221,16 @@ def _fail(builder: Builder, code: int, reason: Value | None) -> Value:
     return DELETED
 
 
+def _catch_deliberate_fault(builder: Builder, access: Instruction) -> None:
+    """Surfaces report an overrun by using a bad address, which would end a CPU driver's process."""
+    if access.op not in ("load", "store"):
+        return
+    if any(isinstance(o, Expression) and o.op == "inttoptr" for o in origins(access.address)):
+        number = builder.cast("ptrtoint", access.address, I64)
+        with builder.when(builder.compare("ult", number, _FIRST_PAGE)):
+            _fail(builder, ILLEGAL_ADDRESS, builder.module.string("it used a bad address"))
+
+
 def _lower(builder: Builder, call: Instruction) -> Value | None:
     name, module = call.callee_name, builder.module
     if name == PRINTF:
@@ -237,6 +257,7 @@ class UseMailbox(Pass):
     def apply(self, module: Module) -> None:
         kernel = the_kernel(module)
         prints = bool(kernel.calls(PRINTF))
+        rewrite(module, kernel, _catch_deliberate_fault)
         rewrite(module, kernel, _lower)
         remove_unreachable_blocks(kernel)
         if prints:

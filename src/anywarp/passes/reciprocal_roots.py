@@ -19,22 +19,27 @@ _RSQRT = "llvm.anywarp.rsqrt."
 _SERIES: dict[Type, tuple[float, ...]] = {F32: (1 / 2,), F64: (1 / 2, 3 / 8, 5 / 16, 35 / 128)}
 
 
-def _name(builder: Builder, division: Instruction) -> Value | None:
+def approximated_root(division: Instruction) -> Value | None:
+    """The argument of the library's rsqrt, whose division is marked as approximate."""
     if division.op != "fdiv" or "arcp" not in division.flags or division.type not in _SERIES:
         return None
     one, root = division.operands
     if not isinstance(root, Instruction) or not root.callee_name.startswith("llvm.sqrt."):
         return None
-    if one != Literal(root.type, "1.000000e+00"):
+    return root.operands[0] if one == Literal(root.type, "1.000000e+00") else None
+
+
+def _name(builder: Builder, division: Instruction) -> Value | None:
+    if (argument := approximated_root(division)) is None:
         return None
-    call = builder.call(_RSQRT + intrinsic_suffix(root.type), root.type, root.operands[0])
+    call = builder.call(_RSQRT + intrinsic_suffix(argument.type), argument.type, argument)
     builder.module.functions[call.callee_name].attributes = ["nounwind", "memory(none)"]
     return call
 
 
 @dataclass(frozen=True)
 class NameReciprocalRoots(Pass):
-    """Makes one operation of the library's rsqrt, whose division is marked as approximate."""
+    """Makes one operation of the library's rsqrt."""
 
     name = "name-rsqrt"
     has_estimate: bool = True

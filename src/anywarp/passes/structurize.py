@@ -36,11 +36,13 @@ from anywarp.passes.primitives import (
     WARP_OPERATIONS,
 )
 from anywarp.passes.reducible import MakeReducible
+from anywarp.passes.specialize import BlockShape
 from anywarp.passes.uniformity import block_control
 from anywarp.passes.utilities import demote, split_after, values_crossing_blocks
-from anywarp.passes.waves import refuse_obstacles
+from anywarp.passes.waves import refuse_obstacles, warp_control
 
 _Place = tuple[Level, Block]
+_OF_WARPS = WARP_OPERATIONS | {IN_STEP}
 
 
 class _Plan:
@@ -211,6 +213,17 @@ def _isolate(function: Function, names: frozenset[str]) -> set[Block]:
     return isolated
 
 
+def warps_may_part(module: Module, block: BlockShape | None) -> bool:
+    """Whether some lanes of a warp may reach a warp operation without the others."""
+    control = warp_control(module, block)
+    joint = {
+        each
+        for each in control.loops.order
+        if any(call.callee_name in _OF_WARPS for call in each.instructions)
+    }
+    return bool(_Plan(control, joint).masked)
+
+
 @dataclass(frozen=True)
 class Structurize(Pass):
     """Needs `address-spaces` first."""
@@ -240,7 +253,5 @@ class Structurize(Pass):
     def _plan(self, module: Module) -> _Plan:
         Runner().run(module, [MakeReducible(), NormalizeControl()])
         kernel = the_kernel(module)
-        joint = _isolate(
-            kernel, BARRIERS | WARP_OPERATIONS | {IN_STEP} if self.joins_warps else BARRIERS
-        )
+        joint = _isolate(kernel, BARRIERS | _OF_WARPS if self.joins_warps else BARRIERS)
         return _Plan(block_control(module, kernel), joint)

@@ -6,7 +6,6 @@ namespace {
 using spirv::isHidden;
 using spirv::Region;
 
-constexpr uint32_t kAlignment = 256;
 constexpr Flags kReadWrite = 1;
 enum : uint32_t { kSvmCapabilities = 0x1053, kHostUsm = 0x4190, kDeviceUsm, kSharedUsm };
 enum : Flags { kCoarseSvm = 1, kFineSvm = 2, kSystemSvm = 4, kSvmAtomics = 8 };
@@ -15,7 +14,7 @@ enum : Flags { kCoarseSvm = 1, kFineSvm = 2, kSystemSvm = 4, kSvmAtomics = 8 };
 std::optional<Region> aligned(void* start, size_t bytes, MemoryKind kind,
                               std::shared_ptr<void> handle) {
   if (!start) return std::nullopt;
-  char* first = static_cast<char*>(start) + -uintptr_t(start) % kAlignment;
+  char* first = static_cast<char*>(start) + -uintptr_t(start) % kAllocationAlignment;
   return Region{first, bytes, kind, first, std::move(handle)};
 }
 
@@ -35,7 +34,7 @@ class Unified final : public Memory {
 
   std::optional<Region> obtain(Handle context, size_t bytes, MemoryKind kind) override {
     Status status;
-    size_t padded = bytes + kAlignment;
+    size_t padded = bytes + kAllocationAlignment;
     auto allocate = kind == MemoryKind::Device ? onDevice_ : shared_;
     void* start = kind == MemoryKind::Pinned
                       ? onHost_(context, nullptr, padded, 0, &status)
@@ -80,7 +79,7 @@ class Virtual final : public Memory {
 
   std::optional<Region> obtain(Handle context, size_t bytes, MemoryKind kind) override {
     Flags flags = kReadWrite | (kind == MemoryKind::Device ? 0 : forHost_);
-    void* start = cl().SVMAlloc(context, flags, bytes + kAlignment, 0);
+    void* start = cl().SVMAlloc(context, flags, bytes + kAllocationAlignment, 0);
     if (!start) return std::nullopt;
     return aligned(start, bytes, kind, {start, [=](void* start) { cl().SVMFree(context, start); }});
   }
@@ -107,7 +106,7 @@ class Buffers final : public Memory {
     constexpr Flags kWithAddress[] = {0x5000, true, 0};
     Status status;
     Handle buffer = cl().CreateBufferWithProperties(context, kWithAddress, kReadWrite,
-                                                    bytes + kAlignment, nullptr, &status);
+                                                    bytes + kAllocationAlignment, nullptr, &status);
     if (!buffer) return std::nullopt;
     return aligned(addressOf(buffer), bytes, kind, {buffer, cl().ReleaseMemObject});
   }

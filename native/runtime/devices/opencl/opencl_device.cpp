@@ -128,6 +128,9 @@ class OpenClDevice final : public SpirvDevice {
     offer("double-atomics", (adapter.number(kDoubleAtomics) & kAdds) == kAdds);
     offer("keeps-loads", platform != "Portable Computing Language");
     offer("exact-division", precision & kRoundsCorrectly);
+    offer("quick-doubles", !isHardware && limits.doubles && !isHidden("doubles"));
+    offer("whole-warps", platform != "Portable Computing Language");
+    offer("named-atomics", !isHardware && platform == "Intel(R) OpenCL");
     properties_.totalGlobalMem = adapter.number(kGlobalBytes);
     properties_.multiProcessorCount = adapter.number(kComputeUnits);
     settle(name);
@@ -169,7 +172,9 @@ class OpenClDevice final : public SpirvDevice {
   }
 
   std::optional<Region> obtain(size_t bytes, MemoryKind kind) override {
-    return memory_->obtain(context(), bytes, kind);
+    std::optional<Region> region = memory_->obtain(context(), bytes, kind);
+    if (region && !isHardware) platform::preferHugePages(region->start, region->bytes);
+    return region;
   }
 
   Region adopt(char* start, size_t bytes) override {

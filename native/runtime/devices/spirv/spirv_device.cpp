@@ -12,10 +12,10 @@
 namespace anywarp::spirv {
 namespace {
 
-constexpr size_t kAlignment = 256, kMostHeldOutput = 8 << 20;
+constexpr size_t kMostHeldOutput = 8 << 20;
 
 Region plainHostMemory(size_t bytes, MemoryKind kind) {
-  void* start = aligned_alloc(kAlignment, (bytes + kAlignment - 1) / kAlignment * kAlignment);
+  void* start = aligned_alloc(kAllocationAlignment, bytes + -bytes % kAllocationAlignment);
   return {static_cast<char*>(start), bytes, kind, nullptr, {start, free}};
 }
 

@@ -7,7 +7,6 @@ namespace anywarp::vulkan {
 namespace {
 
 enum : Flags { kOnDevice = 1, kHostVisible = 2 | 4, kHostCached = 8 };
-constexpr size_t kAlignment = 256;
 // Linux maps nothing near here unless it is asked to. Each device gets a stretch of its own.
 constexpr uint64_t kQuietAddresses = 1ull << 45, kStretch = 1ull << 41;
 
@@ -86,7 +85,7 @@ std::shared_ptr<Buffer> Memory::staging(size_t bytes) {
 uint64_t Memory::shift() {
   std::call_once(probed_, [&] {
     static std::atomic<unsigned> devices{0};
-    std::shared_ptr<Buffer> probe = staging(kAlignment);
+    std::shared_ptr<Buffer> probe = staging(kAllocationAlignment);
     if (probe->address == uintptr_t(probe->first) && !spirv::isHidden("same-addresses")) return;
     shift_ = kQuietAddresses + 2 * kStretch * devices++ - probe->address / kStretch * kStretch;
   });
@@ -96,8 +95,8 @@ uint64_t Memory::shift() {
 std::optional<spirv::Region> Memory::obtain(size_t bytes, MemoryKind kind) {
   std::shared_ptr<Buffer> buffer;
   if (kind == MemoryKind::Device) {
-    if (bytes + kAlignment > adapter_.largestAllocation) return std::nullopt;
-    if (!(buffer = create(bytes + kAlignment, 0, kOnDevice))) return std::nullopt;
+    if (bytes + kAllocationAlignment > adapter_.largestAllocation) return std::nullopt;
+    if (!(buffer = create(bytes + kAllocationAlignment, 0, kOnDevice))) return std::nullopt;
     buffer->first = reinterpret_cast<char*>(buffer->address + shift());
   } else {
     size_t whole = (bytes + importUnit_ - 1) / importUnit_ * importUnit_;
@@ -116,7 +115,7 @@ std::optional<spirv::Region> Memory::obtain(size_t bytes, MemoryKind kind) {
       buffer->mappings.push_back(owning(buffer->first, whole));
     }
   }
-  char* start = buffer->first + -uintptr_t(buffer->first) % kAlignment;
+  char* start = buffer->first + -uintptr_t(buffer->first) % kAllocationAlignment;
   return spirv::Region{start, bytes, kind, start, buffer};
 }
 

@@ -37,6 +37,7 @@ class VulkanDevice final : public SpirvDevice {
     offer("fused-multiply-add", has.driver == kNvidia || isRecentLavapipe);
     offer("ordered-zeros", has.driver == kNvidia);
     offer("exact-division", has.driver == kLavapipe);
+    offer("skips-loads", has.driver != kLavapipe);
     offer("endless-loops", has.driver != kLavapipe || isRecentLavapipe);
     properties_.totalGlobalMem = memory_.deviceBytes();
     properties_.multiProcessorCount = multiprocessors();

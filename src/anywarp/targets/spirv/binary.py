@@ -9,6 +9,7 @@ from itertools import count
 from anywarp.ir.types import F32, F64, I1, VOID, Type, Vector, bit_width
 from anywarp.targets.spirv.numbers import CAPABILITIES, DECORATIONS, MODES, OPCODES
 
+_IMPORT = 1
 _MAGIC = 0x07230203
 _NEEDED_FOR_WIDTH = {8: "Int8", 16: "Int16", 64: "Int64"}
 
@@ -35,6 +36,7 @@ class Binary:
         self._modes: list[int] = []
         self._annotations: list[int] = []
         self._globals: list[int] = []
+        self._imports: list[int] = []
         self._shared: dict[tuple[str | int, ...], int] = {}
         self._types: dict[Type, int] = {}
 
@@ -110,6 +112,19 @@ class Binary:
         self.interface.append(self.declare("Variable", self.pointer(storage, pointee), storage))
         return self.interface[-1]
 
+    def imported(self, name: str, result: int, *parameters: int) -> int:
+        """A function that the driver defines."""
+        if (name,) not in self._shared:
+            self._shared[name,] = function = self.fresh()
+            self.require("Linkage")
+            self.decorate(function, "LinkageAttributes", *text_words(name), _IMPORT)
+            signature = self.shared("TypeFunction", result, *parameters)
+            self._imports += encode("Function", result, function, 0, signature)
+            for each in parameters:
+                self._imports += encode("FunctionParameter", each, self.fresh())
+            self._imports += encode("FunctionEnd")
+        return self._shared[name,]
+
     def do(self, op: str, *operands: int) -> None:
         self.body += encode(op, *operands)
 
@@ -127,5 +142,5 @@ class Binary:
             words += encode("Extension", *text_words(name))
         words += encode("ExtInstImport", self.library, *text_words(library))
         words += encode("MemoryModel", *models) + self.entry_points
-        words += self._modes + self._annotations + self._globals + self.body
+        words += self._modes + self._annotations + self._globals + self._imports + self.body
         return array("I", words).tobytes()

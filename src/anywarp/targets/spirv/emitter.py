@@ -10,7 +10,7 @@ from anywarp.ir.data import image_of
 from anywarp.ir.debug_info import source_location
 from anywarp.ir.module import SHARED_SPACE, Module
 from anywarp.ir.types import F32, F64, I1, I32, I64, Int, Pointer, Type, Vector, bit_width
-from anywarp.ir.values import Block, Constant, Instruction, Integer, Value, is_undefined
+from anywarp.ir.values import FALSE, Block, Constant, Instruction, Integer, Value, is_undefined
 from anywarp.passes.base import the_kernel
 from anywarp.passes.intrinsics import stem_of
 from anywarp.passes.primitives import (
@@ -27,6 +27,7 @@ from anywarp.passes.primitives import (
     THREAD,
     WARP_SIZE,
 )
+from anywarp.passes.reciprocal_roots import approximated_root
 from anywarp.passes.specialize import BlockShape
 from anywarp.targets.spirv.binary import Binary
 from anywarp.targets.spirv.features import Features
@@ -112,6 +113,10 @@ class Emitter(ABC):
 
     def annotate(self, each: Instruction, result: int) -> None:  # noqa: B027
         """Decorates the result of some arithmetic."""
+
+    def update(self, each: Instruction, type_: Type, place: tuple[int, ...], given: int) -> int:
+        """`place` is a pointer, a scope and an ordering."""
+        return self.out.compute("Atomic" + _UPDATES[each.predicate], type_, *place, given)
 
     def type(self, type_: Type) -> int:
         return self.pointer_type(type_) if isinstance(type_, Pointer) else self.out.type(type_)
@@ -212,6 +217,11 @@ class Emitter(ABC):
             return self._wide_forms[operands[0]]
         if op in ("icmp", "fcmp"):
             return self._compare(each, *operands)
+        if op == "select" and each.operands[2] == FALSE and _is_float_test(each.operands[1]):
+            # Intel's vectoriser makes a branch of the select.
+            return out.compute("LogicalAnd", I1, *operands[:2])
+        if op == "fdiv" and (root := approximated_root(each)) and each.type == F32:
+            return self.call_library(self.functions["rsqrt"], F32, self.id(root))
         if op == "srem":
             # Vulkan leaves the remainder of a negative number undefined.
             quotient = out.compute("SDiv", each.type, *operands)
@@ -267,7 +277,7 @@ class Emitter(ABC):
         if each.op == "load":
             return self._as(out.compute("AtomicLoad", held, *place), held, type_)
         if each.op == "atomicrmw":
-            return out.compute("Atomic" + _UPDATES[each.predicate], held, *place, *given)
+            return self.update(each, held, place, given[0])
         if each.op == "store":
             out.do("AtomicStore", *place, *given)
         else:
@@ -321,6 +331,10 @@ class Emitter(ABC):
         return out.compute(
             "BitwiseAnd", I32, out.compute("CompositeExtract", I32, votes, 0), operands[0]
         )
+
+
+def _is_float_test(value: Value) -> bool:
+    return isinstance(value, Instruction) and value.op == "fcmp"
 
 
 def is_float_arithmetic(each: Instruction) -> bool:

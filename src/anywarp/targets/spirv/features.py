@@ -20,10 +20,14 @@ class Features:
     wrap_flags: bool = False
     fused_multiply_add: bool = False
     exact_division: bool = False
+    quick_doubles: bool = False
+    whole_warps: bool = False
+    named_atomics: bool = False
     subnormals: bool = False
     soft_subnormals: bool = False
     ordered_zeros: bool = False
     keeps_loads: bool = False
+    skips_loads: bool = False
     endless_loops: bool = False
     software: bool = False
     many_words: bool = False

@@ -15,7 +15,7 @@ OPCODES = _table("""
     Capability 17 TypeVoid 19 TypeBool 20 TypeInt 21 TypeFloat 22 TypeVector 23 TypeArray 28
     TypeStruct 30 TypePointer 32 TypeFunction 33 ConstantTrue 41 ConstantFalse 42 Constant 43
     ConstantNull 46 SpecConstant 50 SpecConstantComposite 51 Function 54 FunctionParameter 55
-    FunctionEnd 56 Variable 59 Load 61 Store 62 AccessChain 65 PtrAccessChain 67
+    FunctionEnd 56 FunctionCall 57 Variable 59 Load 61 Store 62 AccessChain 65 PtrAccessChain 67
     InBoundsPtrAccessChain 70 Decorate 71 MemberDecorate 72 CompositeConstruct 80
     CompositeExtract 81 ConvertFToU 109 ConvertFToS 110 ConvertSToF 111 ConvertUToF 112
     UConvert 113 SConvert 114 FConvert 115 ConvertPtrToU 117 ConvertUToPtr 120 Bitcast 124
@@ -36,7 +36,7 @@ OPCODES = _table("""
 """)
 
 CAPABILITIES = _table("""
-    Shader 1 Addresses 4 Kernel 6 Float64 10 Int64 11 Int64Atomics 12 Int16 22 Int8 39
+    Shader 1 Addresses 4 Linkage 5 Kernel 6 Float64 10 Int64 11 Int64Atomics 12 Int16 22 Int8 39
     SubgroupDispatch 58 GroupNonUniform 61 GroupNonUniformBallot 64 GroupNonUniformShuffle 65
     WorkgroupMemoryExplicitLayoutKHR 4428 WorkgroupMemoryExplicitLayout8BitAccessKHR 4429
     WorkgroupMemoryExplicitLayout16BitAccessKHR 4430 StorageBuffer16BitAccess 4433
@@ -52,7 +52,7 @@ MODES = _table("""
 """)
 
 DECORATIONS = _table("""
-    SpecId 1 Block 2 ArrayStride 6 BuiltIn 11 Aliased 20 Offset 35 NoContraction 42 Alignment 44
+    SpecId 1 Block 2 ArrayStride 6 BuiltIn 11 Aliased 20 Offset 35 LinkageAttributes 41 NoContraction 42 Alignment 44
     NoSignedWrap 4469 NoUnsignedWrap 4470
 """)
 

@@ -52,7 +52,7 @@ class OpenClEmitter(Emitter):
     models = _PHYSICAL_64, _OPENCL
     functions: ClassVar = {
         **{"ceil": 12, "fabs": 23, "floor": 25, "fma": 26, "maxnum": 27},
-        **{"minnum": 28, "rint": 53, "sqrt": 61, "trunc": 66},
+        **{"minnum": 28, "rint": 53, "rsqrt": 56, "sqrt": 61, "trunc": 66},
     }
     # Sequentially consistent, for local and global memory.
     barrier_semantics = 0x10 | 0x100 | 0x200
@@ -158,6 +158,17 @@ class OpenClEmitter(Emitter):
 
     def access_options(self, access: Instruction) -> tuple[int, ...]:
         return ALIGNED | VOLATILE * (access in self._pinned), access.accessed_type.size
+
+    def update(self, each: Instruction, type_: Type, place: tuple[int, ...], given: int) -> int:
+        """Intel's CPU runtime drops the lock in shared memory, but only for OpenCL 1's names."""
+        is_shared = each.address.type == Pointer(SHARED_SPACE)
+        if not (self.features.named_atomics and is_shared and type_ == I32):
+            return super().update(each, type_, place, given)
+        name, word = "atomic_" + each.predicate.removeprefix("u"), self.out.type(I32)
+        types = "ii" if each.predicate in ("min", "max") else "jj"
+        pointer = self._pointer_to(each.address.type, I32)
+        function = self.out.imported(f"_Z{len(name)}{name}PU3AS3V{types}", word, pointer, word)
+        return self.out.compute("FunctionCall", I32, function, place[0], given)
 
     def launch_word(self, index: int) -> int:
         return self._parameters[index]

@@ -24,7 +24,7 @@ from anywarp.passes.plain_intrinsics import ExpandIntrinsics
 from anywarp.passes.primitives import IN_STEP, WARP_OPERATIONS, WARP_SIZE
 from anywarp.passes.scalarize import Scalarize
 from anywarp.passes.shared_collectives import EmulateCollectives
-from anywarp.passes.structurize import Structurize
+from anywarp.passes.structurize import Structurize, warps_may_part
 from anywarp.passes.watchdog import LimitWaiting
 from anywarp.passes.waves import MarkLockStep, RefuseMeetings
 from anywarp.passes.wide_indices import WidenIndices
@@ -32,6 +32,7 @@ from anywarp.targets.base import Capabilities, Compiled, Specialization, Target,
 from anywarp.targets.spirv.binary import Binary
 from anywarp.targets.spirv.emitter import Emitter
 from anywarp.targets.spirv.features import Features
+from anywarp.targets.spirv.guarded_loads import ShieldGuardedLoads
 from anywarp.targets.spirv.loop_limit import NoticeLoopLimit
 from anywarp.targets.spirv.opencl import OpenClEmitter
 from anywarp.targets.spirv.services import SettleServices
@@ -73,9 +74,12 @@ class SpirvTarget(Target):
         runner.run(
             module,
             [
-                Structurize(not (is_native and self.features.reconvergence), self.is_logical),
+                Structurize(
+                    not (as_row and self._warps_need_no_help(module, block)), self.is_logical
+                ),
                 EmulateCollectives(block, is_native),
                 *[NoticeLoopLimit()] * (self.is_logical and not self.features.endless_loops),
+                *[ShieldGuardedLoads()] * (self.is_logical and not self.features.skips_loads),
                 ReadGeometry(block, as_row, splits_grids=self.is_logical),
                 *[WidenIndices()] * (self.features.software and not self.is_logical),
             ],
@@ -95,6 +99,12 @@ class SpirvTarget(Target):
         if facts.get("masked") == "1":
             facts["summary"] += ", and its threads stay in step where they would part"
         return facts
+
+    def _warps_need_no_help(self, module: Module, block: BlockShape | None) -> bool:
+        features = self.features
+        return features.reconvergence or (
+            features.whole_warps and not warps_may_part(module, block)
+        )
 
     def _lowering(self, variant: Specialization) -> list[Pass]:
         features, family = self.features, self.capabilities.family
@@ -128,7 +138,7 @@ class SpirvTarget(Target):
     def _rounding(self) -> list[Pass]:
         features = self.features
         steps = (
-            (RoundCorrectly(), not features.exact_division),
+            (RoundCorrectly(through_doubles=features.quick_doubles), not features.exact_division),
             (KeepSubnormals(), features.soft_subnormals),
             (RoundCorrectly(fuses=True), self.is_logical and not features.fused_multiply_add),
         )

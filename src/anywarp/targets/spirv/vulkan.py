@@ -48,7 +48,7 @@ class VulkanEmitter(Emitter):
     models = _PHYSICAL_64, _VULKAN
     functions: ClassVar = {
         **{"rint": 2, "trunc": 3, "fabs": 4, "floor": 8, "ceil": 9},
-        **{"sqrt": 31, "fma": 50, "minnum": 79, "maxnum": 80},
+        **{"sqrt": 31, "rsqrt": 32, "fma": 50, "minnum": 79, "maxnum": 80},
     }
     # Acquire and release, for buffers and shared memory, making writes available and visible.
     barrier_semantics = 0x8 | 0x40 | 0x100 | 0x2000 | 0x4000
