@@ -33,7 +33,10 @@ def _absolute(builder: Builder, value: Value, _: Value) -> Value:
 def _three_way(sign: str, builder: Builder, call: Instruction) -> Value:
     left, right = call.operands
     above, below = (builder.compare(sign + each, left, right) for each in ("gt", "lt"))
-    return builder.binary("sub", builder.resize(above, call.type), builder.resize(below, call.type))
+    # NVIDIA's Vulkan compiler would turn a difference back into the intrinsic, and then fail on it.
+    return builder.binary(
+        "xor", builder.resize(above, call.type), builder.resize(below, call.type, signed=True)
+    )
 
 
 def _overflowing(kind: str, builder: Builder, left: Value, right: Value) -> tuple[Value, Value]:
