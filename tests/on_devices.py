@@ -46,6 +46,10 @@ def name_of(source):
     return f"{source.parent.name}-{source.stem}"
 
 
+def printed_by(source):
+    return _VERDICTS.get(source.parent.name) or source.with_suffix(".out").read_text()
+
+
 def build(source, folder):
     """Returns what went wrong, if anything."""
     compiler = hipcc if source.suffix == ".hip" else nvcc
@@ -59,7 +63,7 @@ def run(source, folder, device):
         result = anywarp("run", "--device", device, folder / name_of(source))
     except subprocess.TimeoutExpired:
         return "does not end"
-    recorded = _VERDICTS.get(source.parent.name) or source.with_suffix(".out").read_text()
+    recorded = printed_by(source)
     if result.returncode == 0 and result.stdout == recorded:
         return None
     lines = (text.splitlines(keepends=True) for text in (recorded, result.stdout))

@@ -4,6 +4,7 @@ import ctypes
 import re
 import sys
 
+import feature_table
 from anywarp import installation
 from anywarp.catalog import Status, entries, hip_reference
 from anywarp.catalog.coverage import page, status_by_name
@@ -21,6 +22,12 @@ STATUS = status_by_name()
 
 def test_the_page_is_current():
     assert (ROOT / "docs" / "coverage.md").read_text() == page()
+
+
+def test_the_feature_table_has_every_row_and_no_unexplained_failure():
+    columns = feature_table.read_columns()
+    assert feature_table.PAGE.read_text() == feature_table.page(columns)
+    assert {cell for each in columns.values() for cell in each.values()}.isdisjoint(("", "fails"))
 
 
 def test_the_library_exports_every_name():

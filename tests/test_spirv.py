@@ -66,8 +66,6 @@ def run(source, driver, folder, hidden=""):
 @pytest.mark.parametrize(("source", "driver"), RUNS, ids=lambda each: getattr(each, "stem", each))
 def test_prints_what_a_gpu_prints_or_refuses_by_name(source, driver, tmp_path):
     result = run(source, driver, tmp_path)
-    if (source.stem, driver, result.returncode) == ("texture_filtering", "lavapipe", -11):
-        pytest.xfail("lavapipe 26.2 crashes in its own code for this")
     if source.stem in REFUSED:
         assert REFUSED[source.stem] in result.stderr and "cpu and nvidia have it" in result.stderr
     else:
@@ -94,9 +92,34 @@ def test_emulates_what_a_driver_lacks(name, driver, hidden, tmp_path):
     )
 
 
-@pytest.mark.parametrize(("driver", "hidden"), [("lavapipe", ""), ("intel", "all")])
-def test_arithmetic_rounds_as_cudas_does(driver, hidden, tmp_path):
-    assert succeeded(run(TESTS / "device_code" / "rounding.cu", driver, tmp_path, hidden)) == "ok\n"
+@pytest.mark.parametrize(
+    ("name", "driver", "hidden"),
+    [
+        ("rounding", "lavapipe", ""),
+        ("rounding", "intel", ""),
+        ("rounding", "intel", "all"),
+        ("guarded_accesses", "lavapipe", ""),
+    ],
+)
+def test_a_program_that_checks_itself_passes(name, driver, hidden, tmp_path):
+    assert succeeded(run(TESTS / "device_code" / f"{name}.cu", driver, tmp_path, hidden)) == "ok\n"
+
+
+def test_memory_suits_textures_and_a_surface_overrun_is_an_error(tmp_path):
+    text = """#include <cstdio>
+        __global__ void k(cudaSurfaceObject_t s, int* out) { *out = surf1Dread<int>(s, 64); }
+        int main() {
+          int* memory;
+          for (int i = 0; i < 20; i++) cudaMalloc(&memory, 8), printf("%zu", (size_t)memory % 512);
+          cudaResourceDesc resource = {};
+          cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+          cudaMallocArray(&resource.res.array.array, &format, 4, 0, cudaArraySurfaceLoadStore);
+          cudaSurfaceObject_t surface;
+          cudaCreateSurfaceObject(&surface, &resource);
+          k<<<1, 1>>>(surface, memory);
+          printf(" %d", cudaDeviceSynchronize());
+        }"""
+    assert run(write_source(tmp_path, text), "intel", tmp_path).stdout == "0" * 20 + " 700"
 
 
 @pytest.mark.parametrize(("driver", "first"), [("intel", 100), ("pocl", 110), ("lavapipe", 120)])

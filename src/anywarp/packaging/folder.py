@@ -18,7 +18,12 @@ from anywarp.targets.cpu.processor import levels_of
 # What a target's name alone stands for, where that is not simply the target's default.
 _MODELS = {"nvidia": ["sm_70", "sm_80"], "amd": ["gfx90a", "gfx942", "gfx1100"]}
 _MODELS["opencl"] = ["", "exact-division+keeps-loads"]
-_MODELS["vulkan"] = ["", "fused-multiply-add+endless-loops", "subnormals+endless-loops"]
+_MODELS["vulkan"] = [
+    "",
+    "fused-multiply-add+endless-loops",
+    "fused-multiply-add+endless-loops+skips-loads",
+    "subnormals+endless-loops+skips-loads",
+]
 # Without fused multiply-add, this level gains too little over the baseline.
 _ONLY_IF_NAMED = "x86-64-v2"
 _ON_EVERY_SYSTEM = "libc libm libdl librt libpthread libutil libgcc_s libstdc++".split()

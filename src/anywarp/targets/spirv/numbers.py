@@ -52,8 +52,8 @@ MODES = _table("""
 """)
 
 DECORATIONS = _table("""
-    SpecId 1 Block 2 ArrayStride 6 BuiltIn 11 Aliased 20 Offset 35 LinkageAttributes 41 NoContraction 42 Alignment 44
-    NoSignedWrap 4469 NoUnsignedWrap 4470
+    SpecId 1 Block 2 ArrayStride 6 BuiltIn 11 Aliased 20 Offset 35 LinkageAttributes 41
+    NoContraction 42 Alignment 44 NoSignedWrap 4469 NoUnsignedWrap 4470
 """)
 
 

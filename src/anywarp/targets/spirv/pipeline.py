@@ -24,6 +24,7 @@ from anywarp.passes.plain_intrinsics import ExpandIntrinsics
 from anywarp.passes.primitives import IN_STEP, WARP_OPERATIONS, WARP_SIZE
 from anywarp.passes.scalarize import Scalarize
 from anywarp.passes.shared_collectives import EmulateCollectives
+from anywarp.passes.specialize import BlockShape
 from anywarp.passes.structurize import Structurize, warps_may_part
 from anywarp.passes.watchdog import LimitWaiting
 from anywarp.passes.waves import MarkLockStep, RefuseMeetings

@@ -48,6 +48,12 @@ class Lanes(GangValues):
             self._buffers[key] = self.builder.variable(Array(self.width, element), 64)
         return self._buffers[key]
 
+    def spare(self, type_: Type) -> Value:
+        """Memory for the duration of one instruction."""
+        if (type_, -1) not in self._buffers:
+            self._buffers[type_, -1] = self.builder.variable(type_, 64)
+        return self._buffers[type_, -1]
+
     def _element(self, buffer: Value, type_: Type, index: Value) -> Value:
         return self.builder.offset(buffer, self.builder.mul(index, type_.size))
 
@@ -155,16 +161,22 @@ class Lanes(GangValues):
         builder.branch(builder.compare("ne", rest, 0), body, after)
         builder.place(after)
 
-    def one_by_one(
-        self, operands: Sequence[Value], result: Type, act: Callable[[list[Value]], Value]
-    ) -> Value:
-        """Emits a loop over the running lanes, in which `act` gets that lane's operands."""
+    @contextmanager
+    def each_running(self, operands: Sequence[Value]) -> Iterator[tuple[Value, list[Value]]]:
+        """Emits the body in a loop over the running lanes, with a lane's number and operands."""
         self._buffers_taken = 0
         known: dict[Value, Reader] = {}
         readers = [self._reader(operand, known) for operand in operands]
-        collector = None if result is VOID else self._collector(result)
         with self._running_lanes() as lane:
-            outcome = act([read(lane) for read in readers])
+            yield lane, [read(lane) for read in readers]
+
+    def one_by_one(
+        self, operands: Sequence[Value], result: Type, act: Callable[[list[Value]], Value]
+    ) -> Value:
+        """Collects what `act` makes of each running lane's operands."""
+        with self.each_running(operands) as (lane, values):
+            collector = None if result is VOID else self._collector(result)
+            outcome = act(values)
             if collector:
                 collector[0](lane, outcome)
         return collector[1]() if collector else zero(VOID)

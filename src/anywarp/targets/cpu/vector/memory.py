@@ -14,9 +14,11 @@ from anywarp.passes.utilities import is_shared_origin, origins
 from anywarp.targets.cpu.processor import Processor
 from anywarp.targets.cpu.vector.lanes import Lanes
 from anywarp.targets.cpu.vector.remarks import Remarks
+from anywarp.targets.cpu.vector.transposing import access_members
 
 # Elements further apart than this are cheaper to fetch one by one than to pick out of vectors.
 MOST_SPREAD = 4
+_NO_PATTERN = "addresses follow no pattern"
 
 
 @dataclass
@@ -27,7 +29,11 @@ class Memory:
 
     def emit(self, access: Instruction) -> None:
         lanes, shape = self.lanes, self.lanes.shapes[access.address]
-        if all(lanes.shapes[operand].is_uniform for operand in access.operands):
+        if isinstance(access.accessed_type, Vector):
+            if shape.stride is None:
+                self.remarks.add(access, f"{access.op}s lane by lane, because {_NO_PATTERN}")
+            lanes.vectors[access] = access_members(lanes, access, self.processor.vector_bytes)
+        elif all(lanes.shapes[operand].is_uniform for operand in access.operands):
             result = lanes.again(access, [lanes.scalar(operand) for operand in access.operands])
             lanes.bases[access] = [result] * lanes.layout.rows
         elif access.op == "load" and lanes.shapes[access].is_exact:
@@ -159,7 +165,7 @@ class Memory:
         lanes, type_ = self.lanes, access.accessed_type
         if stride == 0:
             return self._by_lane(access, "lanes share one address")
-        reason = f"lanes lie {abs(stride)} bytes apart" if stride else "addresses follow no pattern"
+        reason = f"lanes lie {abs(stride)} bytes apart" if stride else _NO_PATTERN
         if not self.processor.gathers(type_.size):
             return self._by_lane(access, reason)
         self.remarks.add(

@@ -18,6 +18,7 @@ from anywarp.passes.specialize import BlockShape
 from anywarp.targets.cpu.processor import Processor
 from anywarp.targets.cpu.vector.gangs import LoopOverGangs
 from anywarp.targets.cpu.vector.layout import Layout, PlaceThreads
+from anywarp.targets.cpu.vector.merging import MergeAccesses
 from anywarp.targets.cpu.vector.planning import choose_layout
 from anywarp.targets.cpu.vector.private_memory import PlacePrivateMemory
 from anywarp.targets.cpu.vector.widen import Widen
@@ -40,7 +41,6 @@ def vectorize(
     if has_divergent_barrier(module, control):
         obstacles.refuse_any(module, obstacles.in_united_barriers(kernel, control))
         runner.run(module, [UniteBarriers(), MakeReducible(), NormalizeControl()])
-    runner.run(
-        module, [PlacePrivateMemory(*options), Widen(*options, processor), LoopOverGangs(*options)]
-    )
+    runner.run(module, [PlacePrivateMemory(*options), MergeAccesses(*options)])
+    runner.run(module, [Widen(*options, processor), LoopOverGangs(*options)])
     return layout

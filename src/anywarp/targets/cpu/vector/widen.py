@@ -9,8 +9,9 @@ from __future__ import annotations
 
 import sys
 from dataclasses import dataclass
+from functools import partial
 
-from anywarp.ir.builder import Builder
+from anywarp.ir.builder import DELETED, Builder
 from anywarp.ir.cfg import Loop
 from anywarp.ir.module import Function, Module
 from anywarp.ir.types import I1, I32, VOID
@@ -36,6 +37,7 @@ from anywarp.targets.cpu.processor import Processor, choose_processor
 from anywarp.targets.cpu.vector.arithmetic import emit_strided, emit_varying
 from anywarp.targets.cpu.vector.atomics import emit_atomic
 from anywarp.targets.cpu.vector.collectives import emit_collective
+from anywarp.targets.cpu.vector.full_gangs import FullGangs
 from anywarp.targets.cpu.vector.lanes import Lanes
 from anywarp.targets.cpu.vector.layout import ENTER_THREAD, Layout
 from anywarp.targets.cpu.vector.memory import Memory
@@ -47,6 +49,7 @@ class _Widener:
         self.module, self.control = module, Control(kernel)
         self.shapes = Shapes(module, kernel, self.control, layout.rows, layout.columns)
         self.used = set(kernel.users())
+        self.full_gangs = FullGangs(self.control, self.shapes, not processor.masks_stores_freely)
         kernel.blocks = [Block("slots")]
         self.builder = Builder(module, kernel, kernel.entry)
         self.lanes = Lanes(self.builder, layout, self.shapes)
@@ -78,7 +81,19 @@ class _Widener:
         for child in level.children[node]:
             reached, lanes.mask = self._arrived(child, mask)
             with builder.when(reached, child.name or "then"):
-                self._subtree(level, child)
+                if lanes.mask and not mask and self.full_gangs.copies_arm(level, child):
+                    builder.choose(
+                        lanes.all(lanes.mask),
+                        partial(self._under, None, level, child),
+                        partial(self._under, lanes.mask, level, child),
+                    )
+                else:
+                    self._subtree(level, child)
+
+    def _under(self, mask: Value | None, level: Level, node: Block) -> Value:
+        self.lanes.mask = mask
+        self._subtree(level, node)
+        return DELETED
 
     def _expect_lanes(self, block: Block, some: bool) -> None:
         nobody = zero(self.lanes.wide(I1)) if some else FALSE
@@ -109,18 +124,29 @@ class _Widener:
             branches = (source.terminator for source, _ in self.control.loops.exits(loop))
             for branch in [each for each in branches if "!dbg" in each.metadata][:1]:
                 self.remarks.add(branch, "divergent loop: all lanes stay until the last leaves")
-        running = builder.variable(lanes.wide(I1))
+        running, after = builder.variable(lanes.wide(I1)), Block("loop.done")
         builder.store(lanes.active, running)
-        top, after = Block("loop"), Block("loop.done")
-        builder.jump(top)
+        if diverges and not lanes.mask and self.full_gangs.copies_loop(loop):
+            builder.jump(full := Block("loop.full"))
+            builder.place(full)
+            again = self._round(loop, None, running)
+            builder.branch(lanes.all(lanes.mask), full, thinned := Block("loop.thinned"))
+            builder.place(thinned)
+            builder.branch(again, top := Block("loop"), after)
+        else:
+            builder.jump(top := Block("loop"))
         builder.place(top)
-        mask = lanes.mask = builder.load(lanes.wide(I1), running) if diverges else lanes.mask
-        self._expect_lanes(loop.header, diverges)
-        self._subtree(self.control.levels[loop], loop.header)
-        again, lanes.mask = self._arrived(loop.header, mask)
-        builder.store(lanes.active, running)
-        builder.branch(again, top, after)
+        mask = builder.load(lanes.wide(I1), running) if diverges else lanes.mask
+        builder.branch(self._round(loop, mask, running), top, after)
         builder.place(after)
+
+    def _round(self, loop: Loop, mask: Value | None, running: Value) -> Value:
+        """Returns whether any lanes go round again."""
+        self._expect_lanes(loop.header, loop in self.control.divergent_loops)
+        self._under(mask, self.control.levels[loop], loop.header)
+        again, self.lanes.mask = self._arrived(loop.header, mask)
+        self.builder.store(self.lanes.active, running)
+        return again
 
     def _block(self, block: Block) -> None:
         lanes, builder, phis = self.lanes, self.builder, block.phis
@@ -179,6 +205,8 @@ class _Widener:
     def _instruction(self, each: Instruction) -> None:
         lanes, name, rows = self.lanes, each.callee_name, self.lanes.layout.rows
         result: Value | None = None
+        # It may have been written before, for full gangs.
+        lanes.checks.pop(each, None)
         if each.op in ("load", "store"):
             self.memory.emit(each)
         elif each.op in ATOMIC_OPS:
