@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 from anywarp import messages
 from anywarp.cli import reporting_errors
 from anywarp.errors import AnywarpError
-from bench import build, compile_time, fft, peers, python_launch, startup, vortex
+from bench import build, ceilings, compile_time, fft, peers, python_launch, startup, vortex
 from bench.contender import Contender, fallback_of, start_anywarp
 from bench.race import Method, race
 from bench.report import Table
-from bench.suite import SIZES
+from bench.suite import KERNELS, QUEUED, SIZES
 
 
 def _cpu_contenders(executable: Path, chosen: argparse.Namespace) -> Iterator[Contender]:
@@ -90,7 +90,7 @@ _LAUNCH_COSTS = {
 
 def _compare(contenders: Sequence[Contender], chosen: argparse.Namespace) -> list[str]:
     """Prints the table, and returns what went wrong."""
-    mode, faults = MODES[chosen.mode], []
+    mode, faults, work = MODES[chosen.mode], [], {}
     for each in contenders:
         print(f"{each.name}: {each.ask('describe')}")
     print()
@@ -110,14 +110,22 @@ def _compare(contenders: Sequence[Contender], chosen: argparse.Namespace) -> lis
         if chosen.mode in ("cpu", "scaling") and (reason := fallback_of(contenders[0], kernel)):
             notes.append("FELL BACK")
             faults.append(f"{kernel} fell back: {reason}")
+        if size and kernel not in QUEUED:
+            bytes_, operations = map(float, contenders[0].ask("work").split())
+            work[kernel] = ceilings.Work(bytes_, operations, entries[0].best)
         return table.row(label, entries, notes, unit)
 
     sized_as = {"check": "cpu", "opencl": "cpu", "sycl": "cpu", "vulkan": "gpu", "sycl-gpu": "gpu"}
     column = "tiny" if chosen.tiny else sized_as.get(chosen.mode, chosen.mode)
     sizes = {name: getattr(SIZES[name], column) for name in chosen.kernels}
-    table.means([row(name, name, size, mode.method, "ms") for name, size in sizes.items()])
+    timings = dict.fromkeys(QUEUED, (_LAUNCH_COSTS["launch"], "us"))
+    table.means(
+        [row(name, name, sizes[name], *timings.get(name, (mode.method, "ms"))) for name in sizes]
+    )
     for label in mode.launch_costs if "launch" in chosen.only else ():
         row(label, "empty", 0, _LAUNCH_COSTS[label], "us")
+    if chosen.mode == "cpu" and work and not chosen.tiny:
+        ceilings.chart(work)
     return faults
 
 
@@ -162,6 +170,8 @@ def _parse() -> argparse.Namespace:
     if chosen.threads < 1:
         parser.error("--threads must be at least 1")
     chosen.kernels = [name for name in chosen.only if name in SIZES]
+    if chosen.sycl or chosen.mode.startswith("sycl"):
+        chosen.kernels = [name for name in chosen.kernels if (KERNELS / f"{name}.hpp").exists()]
     return chosen
 
 

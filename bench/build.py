@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -51,7 +52,7 @@ def _built(name: str, command: Sequence[str | Path]) -> Path:
 
 def common_objects() -> list[Path]:
     """g++ builds the references and the timing loop, so no contender judges itself."""
-    names = ("problems", "contender")
+    names = ("problems", "irregular", "contender")
     return [_built(f"{name}.o", [*_GXX, "-c", HOST / f"{name}.cpp"]) for name in names]
 
 
@@ -105,3 +106,9 @@ def opencl_contender(loader: Path) -> Path:
 
 def stopwatch() -> Path:
     return _built("stopwatch", [*_GXX, HOST / "stopwatch.cpp"])
+
+
+def ceilings() -> Path:
+    native = ["-march=native"] * (platform.machine() == "x86_64")
+    flags = ("-fopenmp", "-ffp-contract=fast", *native)
+    return _built("ceilings", [*_GXX, *flags, HOST / "ceilings.cpp"])

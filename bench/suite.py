@@ -35,7 +35,22 @@ SIZES = {
     "transpose": Sizes(45, 4000, 8000, 8000),
     # Whole blocks of 8 rows: PoCL loses results when only some sub-groups return early.
     "softmax": Sizes(24, 16384, 65536, 131072),
+    "particles": Sizes(1000, 2 * _M, 8 * _M, 16 * _M),
+    "laplace": Sizes(21, 200, 320, 400),
+    "nearest": Sizes(300, 32768, 131072, _M),
+    "alignment": Sizes(5, 2048, 8192, 65536),
+    "bitonic": Sizes(3, 1024, 4096, 32768),
+    "digest": Sizes(1000, _M, 4 * _M, 8 * _M),
+    "probing": Sizes(1000, 2 * _M, 8 * _M, 16 * _M),
+    "frontier": Sizes(1000, _M, 4 * _M, 4 * _M),
+    "lookups": Sizes(1000, _M // 8, _M // 2, 8 * _M),
+    "cosines": Sizes(24, 3072, 6144, 8192),
+    "lone_threads": Sizes(20, 131072, 524288, 262144),
+    "polynomial": Sizes(2500, 8 * _M, 32 * _M, 64 * _M),
+    "tiny_steps": Sizes(1000, 1000, 1000, 1000),
 }
+# Timed as one among many queued launches.
+QUEUED = {"tiny_steps"}
 _INDEX_TYPES = ("int", "uint", "long", "size_t")
 
 

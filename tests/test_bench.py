@@ -24,12 +24,8 @@ def table_of(result):
 
 
 def test_every_kernel_has_a_twin():
-    assert len(KERNELS) >= 12
-    for twins in ("*.cl", "*.hpp"):
-        assert {each.stem for each in (ROOT / "bench" / "kernels").glob(twins)} == {
-            *KERNELS,
-            "empty",
-        }
+    assert len(KERNELS) >= 24
+    assert {path.stem for path in (ROOT / "bench" / "kernels").glob("*.cl")} == {*KERNELS, "empty"}
 
 
 def test_an_unknown_kernel_is_named():

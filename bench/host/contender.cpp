@@ -13,17 +13,20 @@ namespace {
 template <class T>
 T element(const Argument& output, size_t index) {
   T value;
-  std::memcpy(&value, &output.bytes[4 * index], 4);
+  std::memcpy(&value, &output.bytes[sizeof value * index], sizeof value);
   return value;
 }
 
 // Empty if the output is right.
 std::string faultIn(const Argument& output) {
-  for (size_t i = 0; i < output.bytes.size() / 4; i++)
-    if (element<int>(output, i) == -1) return "element " + std::to_string(i) + " was not written";
+  bool isWide = output.kind == Argument::kDoubles;
+  for (size_t i = 0; i < output.bytes.size() / output.elementBytes(); i++)
+    if ((isWide ? element<long long>(output, i) : element<int>(output, i)) == -1)
+      return "element " + std::to_string(i) + " was not written";
   for (const auto& [i, expected] : output.samples) {
-    double found = output.kind == Argument::kFloats ? double(element<float>(output, i))
-                                                    : element<int>(output, i);
+    double found = isWide                             ? element<double>(output, i)
+                   : output.kind == Argument::kFloats ? double(element<float>(output, i))
+                                                      : element<int>(output, i);
     if (std::abs(found - expected.value) <= expected.tolerance) continue;
     std::ostringstream fault;
     fault.precision(9);
@@ -75,6 +78,10 @@ void obey(Backend& backend, Problem& problem, const std::string& command, const 
     for (size_t i = 0; i < problem.arguments.size(); i++)
       if (problem.arguments[i].kind == Argument::kInput) backend.upload(i);
     std::cout << "ok";
+  } else if (command == "work") {
+    size_t bytes = 0;
+    for (const Argument& each : problem.arguments) bytes += each.bytes.size();
+    std::cout << bytes << " " << problem.operations;
   } else if (command == "spell") {
     backend.chooseSpelling(rest);
     std::cout << "ok";

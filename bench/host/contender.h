@@ -26,6 +26,7 @@ class Backend {
 // Answers each line of stdin with one line of stdout, and returns the exit status.
 //   describe              names the device
 //   prepare KERNEL SIZE   makes the inputs and the reference
+//   work                  the bytes of its arguments, and its operations
 //   spell OPTIONS         builds an OpenCL twin with these options, once, and selects it
 //   check                 launches once: "ok", or what is wrong
 //   synchronous N         seconds for a launch and its synchronisation, as the mean of N

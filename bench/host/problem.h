@@ -21,11 +21,12 @@ struct Sample {
 };
 
 struct Argument {
-  // Outputs hold 32-bit elements. Counters are integers that the kernel adds to.
-  enum Kind { kScalar, kInput, kFloats, kIntegers, kCounters } kind;
+  // Counters are integers that the kernel adds to.
+  enum Kind { kScalar, kInput, kFloats, kDoubles, kIntegers, kCounters } kind;
   std::vector<char> bytes;
   std::vector<Sample> samples;
 
+  size_t elementBytes() const { return kind == kDoubles ? 8 : 4; }
   bool isOutput() const { return kind != kScalar && kind != kInput; }
 };
 
@@ -33,6 +34,8 @@ struct Problem {
   std::string kernel;
   Extent grid, block;
   std::vector<Argument> arguments;
+  // About how many vector-unit operations on 32 bits it needs, where those can be the limit.
+  double operations = 0;
 };
 
 Problem makeProblem(const std::string& kernel, int size);

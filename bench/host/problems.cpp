@@ -1,87 +1,10 @@
-// Each kernel's inputs, and its reference: plain sequential code in double precision.
-#include <algorithm>
-#include <cfloat>
-#include <cmath>
-#include <cstdint>
-#include <functional>
-#include <map>
-#include <random>
+// The problems of dense arrays and plain numerics, and the way to all problems.
 #include <stdexcept>
 
-#include "problem.h"
+#include "making.h"
 
 namespace bench {
 namespace {
-
-using Floats = std::vector<float>;
-
-// Seeded anew for each problem, so that every contender gets the same one.
-std::linear_congruential_engine<uint64_t, 6364136223846793005u, 1442695040888963407u, 0> generator;
-
-uint32_t randomBits() { return generator() >> 32; }
-
-Floats randomFloats(size_t count, float low = -1, float high = 1) {
-  Floats values(count);
-  for (float& value : values) value = low + (high - low) * 0x1p-24f * int(randomBits() >> 8);
-  return values;
-}
-
-unsigned blocksFor(int count, int each) { return (count + each - 1) / each; }
-
-void coverLine(Problem& p, int n) { p.block = {256}, p.grid = {blocksFor(n, 256)}; }
-
-void coverSquare(Problem& p, int n, Extent block) {
-  p.block = block, p.grid = {blocksFor(n, block.x), blocksFor(n, block.y)};
-}
-
-// Returns the number of threads.
-int coverByStrides(Problem& p, int n) {
-  p.block = {256}, p.grid = {std::min(1024u, blocksFor(n, 1024))};
-  return p.grid.x * p.block.x;
-}
-
-template <class T>
-void append(Problem& p, Argument::Kind kind, const T* first, size_t count) {
-  auto* bytes = reinterpret_cast<const char*>(first);
-  p.arguments.push_back({kind, {bytes, bytes + count * sizeof(T)}, {}});
-}
-
-template <class... T>
-void inputs(Problem& p, const std::vector<T>&... values) {
-  (append(p, Argument::kInput, values.data(), values.size()), ...);
-}
-
-template <class... T>
-void scalars(Problem& p, T... values) {
-  (append(p, Argument::kScalar, &values, 1), ...);
-}
-
-// The reference takes about `steps` for one element, and is asked for as many as stay quick:
-// the last, and one at random from each of a number of equal stretches.
-void output(Problem& p, size_t count, size_t steps,
-            const std::function<Expected(size_t)>& reference,
-            Argument::Kind kind = Argument::kFloats) {
-  size_t stretch = 1 + count / std::min<size_t>(100'000, 5'000'000 / steps);
-  Argument argument = {kind, std::vector<char>(4 * count), {}};
-  for (size_t start = 0; start < count + stretch; start += stretch) {
-    size_t index = std::min(start + randomBits() % stretch, count - 1);
-    argument.samples.push_back({index, reference(index)});
-  }
-  p.arguments.push_back(std::move(argument));
-}
-
-// A sum, with room for the rounding of single precision in any order.
-class Sum {
- public:
-  Sum& operator+=(double term) {
-    total_ += term, magnitude_ += std::abs(term), terms_++;
-    return *this;
-  }
-  operator Expected() const { return {total_, (8 + std::sqrt(terms_)) * FLT_EPSILON * magnitude_}; }
-
- private:
-  double total_ = 0, magnitude_ = 0, terms_ = 0;
-};
 
 void empty(Problem&, int) {}
 
@@ -121,6 +44,7 @@ void dotProduct(Problem& p, int n) {
 void matmul(Problem& p, int n) {
   Floats a = randomFloats(n * n), b = randomFloats(n * n);
   coverSquare(p, n, {16, 16});
+  p.operations = 1.0 * n * n * n;
   inputs(p, a, b);
   output(p, n * n, n, [&](int i) {
     Sum sum;
@@ -147,6 +71,7 @@ void nbody(Problem& p, int n) {
   const float softening = 0.01f;
   Floats bodies = randomFloats(4 * n, 0, 1);
   coverLine(p, n);
+  p.operations = 13.0 * n * n;
   inputs(p, bodies);
   output(p, 4 * n, n, [&](int i) {
     int axis = i % 4;
@@ -167,6 +92,7 @@ void blackScholes(Problem& p, int n) {
   Floats spot = randomFloats(n, 5, 30), strike = randomFloats(n, 1, 100);
   Floats years = randomFloats(n, 0.25f, 10);
   coverLine(p, n);
+  p.operations = 70.0 * n;
   inputs(p, spot, strike, years);
   for (double sign : {1, -1})  // The call, then the put.
     output(p, n, 50, [&](size_t i) {
@@ -204,6 +130,9 @@ void mandelbrot(Problem& p, int n) {
     return escapeTime(3.0 * (i % n) / n - 2, 3.0 * (i / n) / n - 1.5, limit);
   };
   output(p, n * n, limit, count, Argument::kIntegers);
+  const std::vector<Sample>& samples = p.arguments.back().samples;
+  for (const Sample& each : samples)
+    p.operations += 6 * each.expected.value * n * n / samples.size();
   scalars(p, limit, n);
 }
 
@@ -257,10 +186,96 @@ void softmax(Problem& p, int rows) {
   scalars(p, rows, columns);
 }
 
+void particles(Problem& p, int n) {
+  const float dt = 0.01f;
+  Floats before = randomFloats(7 * n);
+  for (int i = 0; i < n; i++) before[7 * i + 6] += 2;
+  coverLine(p, n);
+  inputs(p, before);
+  output(p, 7 * n, 7, [&](size_t i) {
+    std::vector<double> own(&before[i - i % 7], &before[i - i % 7] + 7);
+    if (own[2] < 0) own[5] = std::abs(own[5]);
+    own[3] -= dt * own[0] / own[6];
+    for (int axis = 0; axis < 3; axis++) own[axis] += dt * own[3 + axis];
+    return Expected{own[i % 7], 4 * FLT_EPSILON};
+  });
+  scalars(p, dt, n);
+}
+
+void laplace(Problem& p, int n) {
+  Floats narrow = randomFloats(n * n * n);
+  std::vector<double> in(narrow.begin(), narrow.end());
+  coverSquare(p, n, {32, 4});
+  inputs(p, in);
+  auto difference = [&](int i) {
+    double sum = -6 * in[i];
+    for (int unit : {1, n, n * n})
+      for (int step : {1, n - 1}) sum += in[i + ((i / unit + step) % n - i / unit % n) * unit];
+    return Expected{sum, 64 * DBL_EPSILON};
+  };
+  output(p, in.size(), 7, difference, Argument::kDoubles);
+  scalars(p, n);
+}
+
+void cosines(Problem& p, int n) {
+  Floats image = randomFloats(n * n), basis(64);
+  for (int i = 0; i < 64; i++) basis[i] = std::cos((i / 8 + 0.5) * (i % 8) * M_PI / 8);
+  coverSquare(p, n, {8, 8});
+  p.operations = 16.0 * n * n;
+  inputs(p, image, basis);
+  output(p, n * n, 64, [&](int i) {
+    int x = i % 8, y = i / n % 8;
+    Sum sum;
+    for (int k = 0; k < 64; k++)
+      sum += double(basis[k / 8 * 8 + y]) * basis[k % 8 * 8 + x] *
+             image[i + (k / 8 - y) * n + k % 8 - x];
+    return sum;
+  });
+  scalars(p, n);
+}
+
+void loneThreads(Problem& p, int rows) {
+  Floats in = randomFloats(64 * rows);
+  p.grid = {unsigned(rows)};
+  inputs(p, in);
+  output(p, in.size(), 64, [&](int i) {
+    double level = 0;
+    for (int k = i - i % 64; k <= i; k++) level = level / 2 + in[k];
+    return Expected{level, 8 * FLT_EPSILON};
+  });
+}
+
+void polynomial(Problem& p, int n) {
+  Floats coefficients = randomFloats(64), in = randomFloats(n, -0.9f, 0.9f);
+  p.block = {1000}, p.grid = {blocksFor(n, 1000)};
+  p.operations = 64.0 * n;
+  inputs(p, coefficients, in);
+  output(p, n, 64, [&](int i) {
+    double sum = 0;
+    for (float each : coefficients) sum = sum * in[i] + each;
+    return Expected{sum, 64 * FLT_EPSILON};
+  });
+  scalars(p, n);
+}
+
+void tinySteps(Problem& p, int n) {
+  Floats in = randomFloats(n);
+  coverLine(p, n);
+  inputs(p, in);
+  output(p, n, 1, [&](int i) { return Expected{2.0 * in[i] + 1, 2 * FLT_EPSILON}; });
+  scalars(p, n);
+}
+
 }  // namespace
 
 Problem makeProblem(const std::string& kernel, int size) {
-  static const std::map<std::string, void (*)(Problem&, int)> makers = {
+  Makers makers = {
+      {"cosines", cosines},
+      {"laplace", laplace},
+      {"lone_threads", loneThreads},
+      {"particles", particles},
+      {"polynomial", polynomial},
+      {"tiny_steps", tinySteps},
       {"black_scholes", blackScholes},
       {"dot_product", dotProduct},
       {"empty", empty},
@@ -276,6 +291,7 @@ Problem makeProblem(const std::string& kernel, int size) {
       {"transpose", transpose},
       {"triad", triad},
   };
+  makers.merge(irregularProblems());
   if (!makers.count(kernel)) throw std::runtime_error("no problem for the kernel " + kernel);
   generator.seed();
   Problem problem;

@@ -1,0 +1,16 @@
+KERNEL nearest(global const float2* queries, global const float2* points, global float* eighth,
+               int count, int n) {
+  INDEX i = get_global_id(0);
+  if (i >= n) return;
+  float2 query = queries[i];
+  float best[8];
+  for (int k = 0; k < 8; k++) best[k] = INFINITY;
+  for (int j = 0; j < count; j++) {
+    float dx = points[j].x - query.x, dy = points[j].y - query.y, squared = dx * dx + dy * dy;
+    if (squared >= best[7]) continue;
+    int k = 7;
+    for (; k > 0 && best[k - 1] > squared; k--) best[k] = best[k - 1];
+    best[k] = squared;
+  }
+  eighth[i] = best[7];
+}
