@@ -1,6 +1,6 @@
 """Writes docs/features.md from what the test programs do on each device.
 
-python tests/feature_table.py cpu intel pocl lavapipe      replaces these columns, keeps the others
+PYTHONPATH=. python tests/feature_table.py cpu intel    replaces these columns, keeps the others
 """
 
 import argparse
@@ -54,7 +54,7 @@ OUTCOMES = ("yes", "refused", "warned", "too slow", "fails")
 INTRODUCTION = """\
 # Features by device
 
-<!-- Generated: python tests/feature_table.py DEVICE... -->
+<!-- Generated: PYTHONPATH=. python tests/feature_table.py DEVICE... -->
 
 Each row is one to three programs of `tests/conformance`, run on that device and compared with what
 an NVIDIA GPU printed. `amd` has not run on hardware, so it has no column.

@@ -16,6 +16,7 @@ from anywarp.passes.libraries import link_libraries
 from anywarp.passes.narrow_floats import made_odd
 from anywarp.passes.plain_intrinsics import SYNONYMS, bits_of
 from anywarp.passes.primitives import PREFIX
+from anywarp.passes.reciprocal_roots import approximated_root
 from anywarp.passes.utilities import remove_dead_code
 
 _SMALLEST_NORMAL, _SMALLEST = 2.0**-126, 2.0**-149
@@ -30,6 +31,17 @@ def _operation(each: Instruction) -> str:
 
 def _is_approximate(each: Instruction) -> bool:
     return not {"arcp", "afn", "fast"}.isdisjoint(each.flags)
+
+
+def _estimate_in_range(builder: Builder, division: Instruction, argument: Value) -> Value:
+    """A GPU's estimate of a reciprocal root takes a subnormal for zero."""
+    is_small = builder.compare("olt", argument, real(F32, _SMALLEST_NORMAL), op="fcmp")
+
+    def scaled(value: Value, factor: float) -> Value:
+        return builder.select(is_small, builder.binary("fmul", value, real(F32, factor)), value)
+
+    root = builder.intrinsic("sqrt", scaled(argument, 2.0**24))
+    return scaled(builder.emit(division.copy([division.operands[0], root])), 2.0**12)
 
 
 def _in_doubles(builder: Builder, operation: str, operands: list[Value]) -> Value:
@@ -56,6 +68,12 @@ class RoundCorrectly(Pass):
             operation = _operation(each)
             if operation not in wanted or each.type not in (F32, F64):
                 return None
+            if (
+                each.type == F32
+                and not (self.fuses or self.through_doubles)
+                and (argument := approximated_root(each))
+            ):
+                return _estimate_in_range(builder, each, argument)
             # The library marks the division of its rsqrt so.
             serves_estimates = all(u.op == "fdiv" and _is_approximate(u) for u in users[each])
             if each.type == F32 and not self.fuses:  # noqa: SIM102

@@ -29,6 +29,10 @@ class Processor:
     def vector_bytes(self) -> int:
         return 64 if self.has("avx512bw") else 32 if self.has("avx2") else 16
 
+    @property
+    def registers(self) -> int:
+        return 32 if self.architecture != "x86_64" or self.has("avx512bw") else 16
+
     def masks_accesses(self, element_bytes: int) -> bool:
         """Whether a vector load or store can leave out some lanes."""
         return self.has("avx512bw") or (self.has("avx2") and element_bytes >= 4)
@@ -39,7 +43,10 @@ class Processor:
         return self.has("avx512bw")
 
     def gathers(self, element_bytes: int) -> bool:
-        """Whether it has a gather worth using. Zen's is slower than a loop over the lanes."""
+        """Whether it has a gather that is faster than a loop over the lanes."""
+        return self.scatters(element_bytes) or (self.has("fast-gather") and element_bytes >= 4)
+
+    def scatters(self, element_bytes: int) -> bool:
         return self.has("avx512bw") and element_bytes >= 4 and not self.name.startswith("znver")
 
     @property
@@ -87,4 +94,5 @@ def choose_processor(level: str = "") -> Processor:
         known = ", ".join(["native", "baseline", *LEVELS])
         raise AnywarpError(f"unknown processor '{level}'; choose from {known}")
     # LLVM finds no features under an old kernel, and would then assume not even floating point.
-    return replace(host, features=",".join(filter(None, (baseline.features, host.features))))
+    features = (baseline.features, host.features, "+fast-gather" * (host.name == "znver3"))
+    return replace(host, features=",".join(filter(None, features)))

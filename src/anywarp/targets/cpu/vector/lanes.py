@@ -70,7 +70,7 @@ class Lanes(GangValues):
             "trunc", builder.load(stored, self._element(buffer, stored, lane), 1), type_
         )
 
-    def _read_strided(self, value: Value) -> Reader:
+    def read_strided(self, value: Value) -> Reader:
         builder, bases, stride = self.builder, self.rows(value), self.shapes[value].stride or 0
         read_base = None
         if len(set(bases)) > 1:
@@ -93,7 +93,7 @@ class Lanes(GangValues):
             return readers[value]
         shape = self.shapes[value]
         if shape.is_exact:
-            read = self._read_strided(value)
+            read = self.read_strided(value)
         elif isinstance(value, Instruction) and _is_redone(value, shape.guessed):
             operands = [self._reader(operand, readers) for operand in value.operands]
 

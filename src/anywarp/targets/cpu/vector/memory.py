@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import reduce
 
 from anywarp.ir.builder import DELETED, integers
-from anywarp.ir.types import I1, PTR, VOID, Type, Vector, bit_width, intrinsic_suffix
-from anywarp.ir.values import FALSE, CallSite, Instruction, Value, zero
+from anywarp.ir.types import I1, I64, PTR, VOID, Type, Vector, bit_width, intrinsic_suffix
+from anywarp.ir.values import FALSE, CallSite, Instruction, Value, integer, zero
 from anywarp.passes.primitives import SCRATCH
 from anywarp.passes.utilities import is_shared_origin, origins
 from anywarp.targets.cpu.processor import Processor
@@ -18,6 +18,9 @@ from anywarp.targets.cpu.vector.transposing import access_members
 
 # Elements further apart than this are cheaper to fetch one by one than to pick out of vectors.
 MOST_SPREAD = 4
+_GROUP = 8
+# As in native/runtime/devices/cpu/worker.cpp.
+_MARGIN = 64 << 10
 _NO_PATTERN = "addresses follow no pattern"
 
 
@@ -56,6 +59,8 @@ class Memory:
         if not stride or stride % type_.size or abs(stride) > MOST_SPREAD * type_.size:
             return self._scattered(access, stride)
         step = stride // type_.size
+        if self._may_ignore_mask(access, stride) and not self.processor.masks_stores_freely:
+            return self._if_right(access, check, lambda: self._rows(access, step, None))
         if self.processor.masks_accesses(type_.size):
             return self._if_right(access, check, lambda: self._masked_rows(access, step))
         if access.op == "store" and abs(step) > 1:
@@ -166,7 +171,14 @@ class Memory:
         if stride == 0:
             return self._by_lane(access, "lanes share one address")
         reason = f"lanes lie {abs(stride)} bytes apart" if stride else _NO_PATTERN
-        if not self.processor.gathers(type_.size):
+        has_instruction = self.processor.gathers if access.op == "load" else self.processor.scatters
+        if stride and not self.processor.scatters(type_.size) and lanes.columns >= _GROUP:
+            self.remarks.add(access, f"{access.op}s lane by lane, because {reason}")
+            check = lanes.check(access.address)
+            if not self._may_ignore_mask(access, stride):
+                check = lanes.builder.both(check, lanes.all(lanes.mask))
+            return self._if_right(access, check, lambda: self._in_groups(access, stride))
+        if not has_instruction(type_.size):
             return self._by_lane(access, reason)
         self.remarks.add(
             access, f"{'gathers' if access.op == 'load' else 'scatters'}, because {reason}"
@@ -177,3 +189,28 @@ class Memory:
             return self._masked("gather", wide, addresses, lanes.active, zero(wide))
         self._masked("scatter", VOID, lanes.vector(access.operands[0]), addresses, lanes.active)
         return DELETED
+
+    def _may_ignore_mask(self, access: Instruction, stride: int) -> bool:
+        """Shared memory has readable margins, which a row with any running lane cannot leave."""
+        is_shared = all(map(is_shared_origin, origins(access.address)))
+        is_short = self.lanes.layout.rows == 1 and abs(stride) * self.lanes.columns <= _MARGIN
+        return access.op == "load" and is_shared and is_short
+
+    def _in_groups(self, access: Instruction, stride: int) -> Value:
+        """All lanes in turn, with one trip of a loop for several."""
+        lanes, builder, type_ = self.lanes, self.lanes.builder, access.accessed_type
+        values, group_type = lanes.spare(lanes.wide(type_)), Vector(_GROUP, type_)
+        if access.op == "store":
+            builder.store(lanes.vector(access.operands[0]), values, 8)
+        read_address = lanes.read_strided(access.address)
+        with builder.counting(integer(I64, lanes.width // _GROUP)) as group:
+            first = read_address(lane := builder.mul(group, _GROUP))
+            own = builder.offset(values, builder.mul(lane, type_.size))
+            places = [builder.offset(first, index * stride) for index in range(_GROUP)]
+            if access.op == "load":
+                loaded = [builder.load(type_, place, 1) for place in places]
+                builder.store(builder.assemble(group_type, loaded), own, 8)
+            for index, place in enumerate(places if access.op == "store" else ()):
+                value = builder.load(type_, builder.offset(own, index * type_.size), 1)
+                builder.store(value, place, 1)
+        return builder.load(lanes.wide(type_), values, 8) if access.op == "load" else DELETED

@@ -42,7 +42,7 @@ def _without_constant(index: Value) -> tuple[Value, str, int]:
     return index, extension, constant
 
 
-def _locate(pointer: Value) -> tuple[_Place, int]:
+def locate(pointer: Value) -> tuple[_Place, int]:
     total, scales = 0, dict[tuple[Value, str], int]()
     while isinstance(pointer, Instruction) and pointer.op == "getelementptr" and pointer.element:
         constant, terms = address_terms(pointer.element, pointer.operands[1:])
@@ -88,7 +88,7 @@ def _runs(module: Module, block: Block) -> Iterator[_Run]:
             yield from open_runs.values()
             open_runs = {}
             continue
-        (place, offset), memory = _locate(each.address), _memory_of(each.address)
+        (place, offset), memory = locate(each.address), _memory_of(each.address)
         span = set(range(offset, offset + each.accessed_type.size))
         for (op, where), run in list(open_runs.items()):
             if where != place:

@@ -14,11 +14,14 @@ from anywarp.passes.primitives import MOST_THREADS, PRINTF, THREAD, WARP_SIZE
 from anywarp.passes.specialize import BlockShape
 from anywarp.passes.utilities import lowest_bit
 from anywarp.targets.cpu.processor import Processor
+from anywarp.targets.cpu.vector.costs import Costs
 from anywarp.targets.cpu.vector.layout import Layout
 
 _MOST_ROWS = 8
 # In instructions.
 _SMALL_KERNEL, _LARGE_KERNEL = 400, 4000
+# Beyond this share of the work, one thread at a time is faster than any gang.
+_MOSTLY_SCATTERED = 0.25
 
 
 def _warp_layout(block: BlockShape | None) -> Layout:
@@ -31,11 +34,21 @@ def _warp_layout(block: BlockShape | None) -> Layout:
     return Layout(block, WARP_SIZE // columns, columns)
 
 
-def _best_width(kernel: Function, native: int) -> int:
+def _best_width(module: Module, block: BlockShape | None, processor: Processor) -> int:
     """Several registers a value hide latency, until they spill and slow the compiler down."""
+    kernel, native = the_kernel(module), processor.vector_bytes // 4
     types = Counter(each.type for each in kernel.instructions())
     size = types.total() * (2 if types[F64] > types[F32] else 1)
-    return native * (4 if size <= _SMALL_KERNEL else 2 if size <= _LARGE_KERNEL else 1)
+    if size > _LARGE_KERNEL:
+        return native
+    costs = Costs(module, Layout(block).axes[0], native)
+    if block and not costs.control.barriers and costs.scattered_share() > _MOSTLY_SCATTERED:
+        return 1
+    if size > _SMALL_KERNEL:
+        return 2 * native
+    # More lanes also wait longer for the last to leave a divergent loop.
+    room = 24 if costs.control.divergent_loops else processor.registers + 8
+    return native * (8 if 8 * costs.pressure() <= room else 4)
 
 
 def _longest_row(kernel: Function, native: int) -> int:
@@ -71,7 +84,7 @@ def choose_layout(module: Module, block: BlockShape | None, processor: Processor
     if module.uses(PRINTF) or any(needs_lock_step(kernel, e) for e in kernel.instructions()):
         return _warp_layout(block)
     native = processor.vector_bytes // 4
-    width = _best_width(kernel, native)
+    width = _best_width(module, block, processor)
     if block is None:
         return Layout(None, min(width // native, 2), native)
     line = block[Layout(block).axes[0]]
