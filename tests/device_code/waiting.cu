@@ -99,7 +99,22 @@ void crossGridBarriers(int blocks) {
     RUN(kernel<<<blocks, 64>>>(zeroed<int>(1), zeroed<int>(3 * blocks)));
 }
 
+// The lock is one word of a node that the whole warp rewrites, and an earlier lane releases it.
+__global__ void lockHeldByWarp(unsigned* node) {
+  int lane = threadIdx.x % 32, isTaken = 1;
+  while (isTaken) isTaken = __shfl_sync(~0u, lane ? 0 : atomicOr(node + 31, 1) & 1, 0);
+  __threadfence();
+  node[lane] = node[lane] + 2;
+  __threadfence();
+  if (lane == 0) atomicAnd(node + 31, ~1u);
+}
+
 int main() {
+  unsigned* node = zeroed<unsigned>(32);
+  lockHeldByWarp<<<2, 96>>>(node);
+  OK(cudaDeviceSynchronize());
+  EQ(node[7], 12);
+  EQ(node[31], 12);
   int* cells = zeroed<int>(2);
   lockInWarp<<<4, 70>>>(cells, cells + 1);
   OK(cudaDeviceSynchronize());

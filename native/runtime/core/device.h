@@ -92,7 +92,8 @@ class Device {
   // Names the target, and whatever else about this device changes the code made for it.
   virtual Record target() const = 0;
   // `variables` holds the address of each of the program's variables, and outlives the code.
-  virtual std::unique_ptr<KernelCode> load(const Artifact& artifact, const KernelDescription& kernel,
+  virtual std::unique_ptr<KernelCode> load(const Artifact& artifact,
+                                           const KernelDescription& kernel,
                                            const std::vector<void*>& variables) = 0;
 
   // True if how many blocks are resident depends on the code's registers.

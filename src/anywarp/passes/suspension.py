@@ -18,6 +18,7 @@ from anywarp.passes.base import Pass, record_fact, the_kernel
 from anywarp.passes.primitives import (
     ACTIVE_MASK,
     BARRIERS,
+    FENCES,
     MASKED_WARP_OPERATIONS,
     PREFIX,
     PRINTF,
@@ -28,9 +29,11 @@ from anywarp.passes.utilities import funnel, is_lock_step_access
 CONVERGE, YIELD = PREFIX + "converge", PREFIX + "yield"
 
 
-def _expects_company(function: Function, instruction: Instruction) -> bool:
+def _expects_company(function: Function, instruction: Instruction, has_warps: bool) -> bool:
     # A warp prints its lines together, in the order of its lanes.
     together = instruction.callee_name in (ACTIVE_MASK, PRINTF)
+    # Warps that share a lock fence their writes, and then let one lane release it.
+    together |= instruction.callee_name in FENCES and has_warps
     return together or is_lock_step_access(function, instruction)
 
 
@@ -53,6 +56,7 @@ class InsertSuspensions(Pass):
         for loop in Loops(function).all:
             funnel(function, loop.latches, loop.header, "latch")
         loops, builder = Loops(function), Builder(module, function)
+        has_warps = module.uses(*MASKED_WARP_OPERATIONS)
         spinning = {
             loop.latches[0]: poll
             for loop in loops.all
@@ -62,7 +66,7 @@ class InsertSuspensions(Pass):
         gathering = {
             loop.latches[0]
             for block in loops.order
-            if any(_expects_company(function, each) for each in block.instructions)
+            if any(_expects_company(function, each, has_warps) for each in block.instructions)
             for loop in loops.nest(block)
         }
         masks: dict[Value, Value] = {}
@@ -82,11 +86,11 @@ class InsertSuspensions(Pass):
                 if each.callee_name == ACTIVE_MASK:
                     masks[each] = converge()
                     continue
-                if _expects_company(function, each):
+                if _expects_company(function, each, has_warps):
                     converge()
                 block.instructions.append(each)
                 # No lane reads on, or traps, before the others have written.
                 writes = each.op == "store" or each.callee_name == PRINTF
-                if writes and _expects_company(function, each):
+                if writes and _expects_company(function, each, has_warps):
                     converge()
         function.replace_uses(masks)
