@@ -81,12 +81,13 @@ def test_prints_what_a_gpu_prints_or_refuses_by_name(source, driver, tmp_path):
         ("printf_formats", "pocl", "usm,svm"),
         ("barrier_predicates", "pocl", ""),
         ("early_return_bounds", "pocl", ""),
+        ("bfloat16_operations", "lavapipe", ""),
         ("streams_ordering", "lavapipe", "same-addresses"),
         ("shared_tiles_and_scan", "lavapipe", "all,same-addresses"),
     ],
 )
 def test_emulates_what_a_driver_lacks(name, driver, hidden, tmp_path):
-    source = TESTS / "conformance" / "core" / f"{name}.cu"
+    (source,) = TESTS.glob(f"conformance/*/{name}.cu")
     assert (
         succeeded(run(source, driver, tmp_path, hidden)) == source.with_suffix(".out").read_text()
     )

@@ -21,7 +21,8 @@ from anywarp.passes.utilities import remove_dead_code
 
 _SMALLEST_NORMAL, _SMALLEST = 2.0**-126, 2.0**-149
 # Rounding these to double first never changes the float that they give.
-_THROUGH_DOUBLE = FLOAT_OPS | {"fpext", "fcmp", "fma", "sqrt", "floor", "ceil", "minnum", "maxnum"}
+_THROUGH_DOUBLE = FLOAT_OPS | {"fpext", "fcmp", "fma", "sqrt", "floor", "ceil"}
+_THROUGH_DOUBLE |= {"minnum", "maxnum", "minimum", "maximum"}
 
 
 def _operation(each: Instruction) -> str:
