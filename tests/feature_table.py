@@ -5,6 +5,7 @@ PYTHONPATH=. python tests/feature_table.py cpu intel    replaces these columns, 
 
 import argparse
 import os
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -110,8 +111,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("devices", nargs="+", help=f"{', '.join(DRIVERS)}, or as in --device")
     parser.add_argument("--built", type=Path, help="holds programs that on_devices.py has built")
+    parser.add_argument("--only", default="", help="the rows that this regular expression finds")
     chosen = parser.parse_args()
-    sources = {stem: source_of(stem) for stems in FEATURES.values() for stem in stems.split()}
+    rows = {name: stems.split() for name, stems in FEATURES.items() if re.search(chosen.only, name)}
+    sources = {stem: source_of(stem) for stems in rows.values() for stem in stems}
     with TemporaryDirectory() as spare, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         folder = chosen.built or Path(spare)
         unbuilt = [each for each in sources.values() if not (folder / name_of(each)).exists()]
@@ -119,11 +122,13 @@ def main():
             raise SystemExit(fault)
         for device in chosen.devices:
             runs = {stem: pool.submit(outcome, sources[stem], folder, device) for stem in sources}
-            column = {
-                name: max((runs[stem].result() for stem in stems.split()), key=OUTCOMES.index)
-                for name, stems in FEATURES.items()
+            found = {
+                name: max((runs[stem].result() for stem in stems), key=OUTCOMES.index)
+                for name, stems in rows.items()
             }
-            PAGE.write_text(page(read_columns() | {HEADINGS.get(device, device): column}))
+            columns = read_columns()
+            columns.setdefault(HEADINGS.get(device, device), {}).update(found)
+            PAGE.write_text(page(columns))
 
 
 if __name__ == "__main__":

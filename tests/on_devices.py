@@ -47,7 +47,8 @@ def name_of(source):
 
 
 def printed_by(source):
-    return _VERDICTS.get(source.parent.name) or source.with_suffix(".out").read_text()
+    recorded = source.with_suffix(".out")
+    return recorded.read_text() if recorded.exists() else _VERDICTS[source.parent.name]
 
 
 def build(source, folder):
