@@ -99,6 +99,7 @@ def test_emulates_what_a_driver_lacks(name, driver, hidden, tmp_path):
         ("rounding", "lavapipe", ""),
         ("rounding", "intel", ""),
         ("rounding", "intel", "all"),
+        ("nested_loops", "pocl", ""),
         ("guarded_accesses", "lavapipe", ""),
     ],
 )

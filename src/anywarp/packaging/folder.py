@@ -17,7 +17,7 @@ from anywarp.targets.cpu.processor import levels_of
 
 # What a target's name alone stands for, where that is not simply the target's default.
 _MODELS = {"nvidia": ["sm_70", "sm_80"], "amd": ["gfx90a", "gfx942", "gfx1100"]}
-_MODELS["opencl"] = ["", "exact-division+keeps-loads"]
+_MODELS["opencl"] = ["", "exact-division+keeps-loads+nested-loops"]
 _MODELS["vulkan"] = [
     "",
     "fused-multiply-add+endless-loops",

@@ -126,10 +126,10 @@ class OpenClDevice final : public SpirvDevice {
     offer("warps", isRecent && hasWarps());
     offer("float-atomics", (adapter.number(kFloatAtomics) & kAdds) == kAdds);
     offer("double-atomics", (adapter.number(kDoubleAtomics) & kAdds) == kAdds);
-    offer("keeps-loads", platform != "Portable Computing Language");
+    for (const char* feature : {"keeps-loads", "nested-loops", "whole-warps"})
+      offer(feature, platform != "Portable Computing Language");
     offer("exact-division", precision & kRoundsCorrectly);
     offer("quick-doubles", !isHardware && limits.doubles && !isHidden("doubles"));
-    offer("whole-warps", platform != "Portable Computing Language");
     offer("named-atomics", !isHardware && platform == "Intel(R) OpenCL");
     properties_.totalGlobalMem = adapter.number(kGlobalBytes);
     properties_.multiProcessorCount = adapter.number(kComputeUnits);

@@ -28,6 +28,7 @@ class Features:
     ordered_zeros: bool = False
     keeps_loads: bool = False
     skips_loads: bool = False
+    nested_loops: bool = False
     endless_loops: bool = False
     software: bool = False
     many_words: bool = False

@@ -34,6 +34,7 @@ from anywarp.targets.spirv.binary import Binary
 from anywarp.targets.spirv.emitter import Emitter
 from anywarp.targets.spirv.features import Features
 from anywarp.targets.spirv.guarded_loads import ShieldGuardedLoads
+from anywarp.targets.spirv.inner_loops import DisguiseInnerLoops
 from anywarp.targets.spirv.loop_limit import NoticeLoopLimit
 from anywarp.targets.spirv.opencl import OpenClEmitter
 from anywarp.targets.spirv.services import SettleServices
@@ -78,6 +79,8 @@ class SpirvTarget(Target):
                 Structurize(
                     not (as_row and self._warps_need_no_help(module, block)), self.is_logical
                 ),
+                *[DisguiseInnerLoops(block)]
+                * (not self.is_logical and not self.features.nested_loops),
                 EmulateCollectives(block, is_native),
                 *[NoticeLoopLimit()] * (self.is_logical and not self.features.endless_loops),
                 *[ShieldGuardedLoads()] * (self.is_logical and not self.features.skips_loads),

@@ -19,9 +19,12 @@ class FullGangs:
         self.budget = min(2 * size, _MOST_COPIED) * is_worthwhile
 
     def copies_arm(self, level: Level, arm: Block) -> bool:
-        sources = self.control.loops.predecessors[arm]
-        nodes = (node for node in level.order if level.dominators.dominates(arm, node))
-        return self._take(sources, {block for node in nodes for block in level.blocks_of(node)})
+        blocks, pending = set[Block](), [arm]
+        while pending and len(blocks) <= self.budget:
+            node = pending.pop()
+            blocks |= level.blocks_of(node)
+            pending += level.children[node]
+        return self._take(self.control.loops.predecessors[arm], blocks)
 
     def copies_loop(self, loop: Loop) -> bool:
         return self._take([source for source, _ in self.control.loops.exits(loop)], loop.blocks)
