@@ -167,6 +167,7 @@ class LoopOverGangs(Layout):
         live = _live_at(kernel, resumes)
         changed = self._changed_before(kernel, [before for before, _, _ in cuts], set(resumes))
         kept = list(dict.fromkeys(value for values in live.values() for value in values))
+        wanted = self._wanted_after(resumes, changed)
         slots = demote(module, kernel, kept)
         places, frame_bytes = {}, I32.size
         for value in sorted(kept, key=lambda each: each.type.size):
@@ -220,10 +221,21 @@ class LoopOverGangs(Layout):
                     builder.store(saved, builder.offset(frame, places[value]), 1)
             builder.jump(stopped)
             with inserting(module, kernel, after, 0) as restorer:
-                for value in live[after]:
+                for value in filter(wanted[after].__contains__, live[after]):
                     saved = restorer.load(value.type, restorer.offset(frame, places[value]), 1)
                     restorer.store(saved, slots[value])
         _replace_calls(kernel, dict.fromkeys(kernel.calls(GANG), gang))
+
+    def _wanted_after(
+        self, resumes: list[Block], changed: dict[Block, set[Instruction]]
+    ) -> dict[Block, set[Value]]:
+        """What may be used or saved by the next barrier; the rest can stay in the frame."""
+        wanted: dict[Block, set[Value]] = {resume: set() for resume in resumes}
+        for resume in resumes:
+            for block in reachable([resume], lambda b: () if b in changed else b.successors):
+                wanted[resume].update(v for each in block.instructions for v in each.operands)
+                wanted[resume].update(changed.get(block, ()))
+        return wanted
 
     def _changed_before(
         self, kernel: Function, stops: list[Block], resumes: set[Block]
