@@ -19,8 +19,6 @@ from anywarp.targets.cpu.processor import Processor, choose_processor
 
 # Above this, an access would be an aligned vector move, which faults where a GPU's would not.
 _TRUSTED_ALIGNMENT = 8
-# In instructions. Beyond this, LLVM's optimiser takes time that grows with the square of the size.
-_LARGEST_OPTIMISED = 40_000
 _AGAINST_OPTNONE = ("alwaysinline", "optsize", "minsize")
 
 
@@ -92,14 +90,11 @@ def _extend_arguments(native: llvm.NativeModule) -> llvm.NativeModule:
 
 
 def optimized(module: Module, processor: Processor, entry: str, level: int) -> llvm.NativeModule:
-    size = sum(len(block.instructions) for each in module.definitions() for block in each.blocks)
     native = llvm.lower(module)
     link_libraries(native, ("cpu",))
     llvm.keep_only(native, processor.machine, {entry})
     if processor.architecture == "riscv64":
         native = _extend_arguments(native)
-    if level and size > _LARGEST_OPTIMISED:
-        llvm.run(native, processor.machine, "always_inliner", "sroa", "simplify_cfg")
-    elif level:
+    if level:
         llvm.optimize(native, processor.machine, level, unroll=False)
     return native

@@ -23,6 +23,9 @@ from anywarp.targets.cpu.vector.planning import choose_layout
 from anywarp.targets.cpu.vector.private_memory import PlacePrivateMemory
 from anywarp.targets.cpu.vector.widen import Widen
 
+# LLVM's time grows with the square of the size, and here it nears a minute.
+_MOST_INSTRUCTIONS = 50_000
+
 
 def vectorize(
     module: Module, block: BlockShape | None, processor: Processor, runner: Runner
@@ -43,4 +46,6 @@ def vectorize(
         runner.run(module, [UniteBarriers(), MakeReducible(), NormalizeControl()])
     runner.run(module, [PlacePrivateMemory(*options), MergeAccesses(*options)])
     runner.run(module, [Widen(*options, processor), LoopOverGangs(*options)])
+    if sum(len(block.instructions) for block in the_kernel(module).blocks) > _MOST_INSTRUCTIONS:
+        raise obstacles.NeedsThreads(f"its vector code has over {_MOST_INSTRUCTIONS} instructions")
     return layout
