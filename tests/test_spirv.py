@@ -164,6 +164,20 @@ def test_a_launch_that_cannot_run_fails_and_says_why(body, hidden, message, tmp_
     assert result.stdout == "1" and message in result.stderr
 
 
+def test_cubs_reduction_is_right_on_pocl(tmp_path):
+    text = """#include <cub/device/device_reduce.cuh>
+        int main() {
+          int* cells;
+          size_t bytes = 4096;
+          cudaMallocManaged(&cells, 2 * bytes);
+          for (int i = 0; i < 100; i++) cells[i] = i;
+          cub::DeviceReduce::Sum(cells + 1024, bytes, cells, cells + 100, 100);
+          cudaDeviceSynchronize();
+          printf("%d", cells[100]);
+        }"""
+    assert succeeded(run(write_source(tmp_path, text), "pocl", tmp_path)) == "4950"
+
+
 def test_a_package_runs_on_both_without_python(tmp_path):
     source = TESTS / "conformance" / "hip" / "template_launch_reduce.hip"
     succeeded(anywarp("package", source, "--for", "opencl,vulkan", "-o", tmp_path / "folder"))

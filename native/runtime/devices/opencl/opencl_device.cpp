@@ -126,8 +126,9 @@ class OpenClDevice final : public SpirvDevice {
     offer("warps", isRecent && hasWarps());
     offer("float-atomics", (adapter.number(kFloatAtomics) & kAdds) == kAdds);
     offer("double-atomics", (adapter.number(kDoubleAtomics) & kAdds) == kAdds);
+    isPocl_ = platform == "Portable Computing Language";
     for (const char* feature : {"keeps-loads", "nested-loops", "whole-warps"})
-      offer(feature, platform != "Portable Computing Language");
+      offer(feature, !isPocl_);
     offer("exact-division", precision & kRoundsCorrectly);
     offer("quick-doubles", !isHardware && limits.doubles && !isHidden("doubles"));
     offer("named-atomics", !isHardware && platform == "Intel(R) OpenCL");
@@ -163,6 +164,8 @@ class OpenClDevice final : public SpirvDevice {
   Handle context() {
     std::lock_guard lock(contextMutex_);
     if (context_) return context_;
+    // PoCL 7.1's default method silently miscompiles CUB's reductions.
+    if (isPocl_) setenv("POCL_WORK_GROUP_METHOD", "cbs", false);
     Status status;
     context_ = cl().CreateContext(nullptr, 1, &adapter_.device, nullptr, nullptr, &status);
     check(status, "create a context");
@@ -185,6 +188,7 @@ class OpenClDevice final : public SpirvDevice {
   const std::unique_ptr<Memory> memory_;
   std::mutex contextMutex_;
   Handle context_ = nullptr;
+  bool isPocl_;
 };
 
 template <class List>
