@@ -4,6 +4,7 @@ Each program runs on one driver, with SPIRV_TESTS=all on every one. Every module
 """
 
 import os
+import re
 import struct
 from itertools import cycle
 
@@ -162,6 +163,21 @@ def test_a_launch_that_cannot_run_fails_and_says_why(body, hidden, message, tmp_
         }}"""
     result = run(write_source(tmp_path, text), "lavapipe", tmp_path, hidden)
     assert result.stdout == "1" and message in result.stderr
+
+
+def test_only_the_first_barrier_after_a_global_access_orders_buffers(tmp_path):
+    text = """__global__ void k(int* p) {
+          __shared__ int s[64];
+          s[threadIdx.x] = p[threadIdx.x], __syncthreads();
+          s[63 - threadIdx.x] += s[0], __syncthreads();
+          if (s[1]) p[s[2]] = 1;
+          __syncthreads(), s[3] = p[4], p[5] = s[threadIdx.x];
+        }"""
+    module = tmp_path / "k.spv"
+    succeeded(anywarp("emit", "--target", "vulkan", write_source(tmp_path, text), "-o", module))
+    listing = succeeded(execute([prefix_of("lavapipe") / "bin" / "spirv-dis", module]))
+    orders = re.findall(r"OpControlBarrier .* %uint_(\d+)$", listing, re.M)
+    assert [bool(int(each) & 0x40) for each in orders] == [True, False, True]
 
 
 def test_cubs_reduction_is_right_on_pocl(tmp_path):

@@ -114,6 +114,9 @@ class Emitter(ABC):
     def annotate(self, each: Instruction, result: int) -> None:  # noqa: B027
         """Decorates the result of some arithmetic."""
 
+    def ordered_by(self, barrier: Instruction) -> int:
+        return self.barrier_semantics
+
     def update(self, each: Instruction, type_: Type, place: tuple[int, ...], given: int) -> int:
         """`place` is a pointer, a scope and an ordering."""
         return self.out.compute("Atomic" + _UPDATES[each.predicate], type_, *place, given)
@@ -307,7 +310,7 @@ class Emitter(ABC):
             return self.leading_zeros(self.id(call.operands[0]))
         if name in (BARRIER, SYNC_WARP, IN_STEP):
             scope = self.word(Scope.WORKGROUP if name == BARRIER else Scope.SUBGROUP)
-            out.do("ControlBarrier", scope, scope, self.word(self.barrier_semantics))
+            out.do("ControlBarrier", scope, scope, self.word(self.ordered_by(call)))
         elif name in FENCES:
             scope = self.word(Scope.WORKGROUP if name == PREFIX + "fence_block" else Scope.DEVICE)
             out.do("MemoryBarrier", scope, self.word(self.barrier_semantics))

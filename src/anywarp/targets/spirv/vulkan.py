@@ -18,6 +18,7 @@ from anywarp.ir.module import GLOBAL_SPACE, SHARED_SPACE
 from anywarp.ir.types import F32, F64, I32, I64, VOID, Int, Pointer, Type, Vector, bit_width
 from anywarp.ir.values import Instruction, Symbol, Value
 from anywarp.passes.address_spaces import is_private
+from anywarp.passes.local_barriers import local_barriers
 from anywarp.passes.primitives import (
     BARRIER,
     FENCES,
@@ -33,6 +34,7 @@ _GLOBAL = Pointer(GLOBAL_SPACE)
 _PHYSICAL_64, _VULKAN, _COMPUTE, _FIND_HIGHEST_BIT = 5348, 3, 5, 75
 # After the block's three sizes come this, and shared memory's length in 1, 2, 4 and 8 bytes.
 _ADDRESS_SHIFT, _SHARED_LENGTH = 3, 4
+_BUFFERS = 0x40
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class VulkanEmitter(Emitter):
         **{"sqrt": 31, "rsqrt": 32, "fma": 50, "minnum": 79, "maxnum": 80},
     }
     # Acquire and release, for buffers and shared memory, making writes available and visible.
-    barrier_semantics = 0x8 | 0x40 | 0x100 | 0x2000 | 0x4000
+    barrier_semantics = 0x8 | _BUFFERS | 0x100 | 0x2000 | 0x4000
 
     def emit(self, name: str) -> None:
         out = self.out
@@ -59,6 +61,7 @@ class VulkanEmitter(Emitter):
         out.require("VulkanMemoryModel", "VulkanMemoryModelDeviceScope")
         self._has_warps = self.module.uses(*WARP_OPERATIONS, IN_STEP)
         self._synchronizes = self.module.uses(BARRIER, SYNC_WARP, IN_STEP, *FENCES)
+        self._local_barriers = local_barriers(self.kernel)
         self._offsets: dict[Value, _Offset] = {}
         self._arrays: dict[int, int] = {}
         self._views: dict[Type, int] = {}
@@ -241,6 +244,9 @@ class VulkanEmitter(Emitter):
         if access.address.type == _GLOBAL:
             return ALIGNED | seen_by_others, access.accessed_type.size
         return (seen_by_others,)
+
+    def ordered_by(self, barrier: Instruction) -> int:
+        return self.barrier_semantics & ~(_BUFFERS * (barrier in self._local_barriers))
 
     def leading_zeros(self, value: int) -> int:
         highest = self.call_library(_FIND_HIGHEST_BIT, I32, value)
