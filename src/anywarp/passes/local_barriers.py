@@ -1,5 +1,5 @@
 """A barrier that must order global memory costs a GPU more than one for shared memory alone. Only
-the first barrier after a global access must, since it orders that access before all that follows."""
+the first barrier after a global access must: it orders that access before all that follows."""
 
 from __future__ import annotations
 
