@@ -180,6 +180,22 @@ def test_only_the_first_barrier_after_a_global_access_orders_buffers(tmp_path):
     assert [bool(int(each) & 0x40) for each in orders] == [True, False, True]
 
 
+def test_a_block_with_16_mib_of_private_memory_runs_on_pocl(tmp_path):
+    text = """#include <cstdio>
+        __global__ void k(int* p) {
+          int own[4096];
+          for (int i = 0; i < 4096; i++) own[i] = i + threadIdx.x;
+          __syncthreads();
+          atomicAdd(p + 1, own[*p]);
+        }
+        int main() {
+          int* p;
+          cudaMallocManaged(&p, 8), p[0] = 1, p[1] = 0;
+          k<<<1, 1024>>>(p), cudaDeviceSynchronize(), printf("%d", p[1]);
+        }"""
+    assert succeeded(run(write_source(tmp_path, text), "pocl", tmp_path)) == str(512 * 1025)
+
+
 def test_cubs_reduction_is_right_on_pocl(tmp_path):
     text = """#include <cub/device/device_reduce.cuh>
         int main() {

@@ -106,6 +106,21 @@ const void* pinModule(const void* address) {
   return found.dli_fbase;
 }
 
+void withThreadStacks(size_t bytes, const std::function<void()>& work) {
+  pthread_attr_t defaults;
+  if (pthread_getattr_default_np(&defaults)) return work();
+  size_t before;
+  pthread_attr_getstacksize(&defaults, &before);
+  auto choose = [&](size_t size) {
+    pthread_attr_setstacksize(&defaults, size);
+    pthread_setattr_default_np(&defaults);
+  };
+  choose(std::max(bytes, before));
+  auto restore = [&](pthread_attr_t* used) { choose(before), pthread_attr_destroy(used); };
+  std::unique_ptr<pthread_attr_t, decltype(restore)> restorer(&defaults, restore);
+  work();
+}
+
 void preferHugePages(void* start, size_t bytes) {
   constexpr size_t kHugePage = 2 << 20;
   size_t before = -uintptr_t(start) % kHugePage;

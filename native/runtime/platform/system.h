@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,9 @@ bool mayHaveGpu();
 std::string libraryPath();
 // Identifies the executable or library that holds `address`, and keeps it loaded for good.
 const void* pinModule(const void* address);
+
+// Threads that start while `work` runs get stacks of at least this size, unless they choose one.
+void withThreadStacks(size_t bytes, const std::function<void()>& work);
 
 // Asks for huge pages for as much of the range as they can cover.
 void preferHugePages(void* start, size_t bytes);

@@ -217,10 +217,14 @@ void check(Status status, const char* doing) {
 std::vector<std::unique_ptr<Device>> openDevices() {
   constexpr Flags kAllTypes = 0xFFFFFFFF;
   std::vector<Adapter> adapters;
-  for (Handle platform : listed(cl().GetPlatformIDs)) {
-    auto list = [&](auto... rest) { return cl().GetDeviceIDs(platform, kAllTypes, rest...); };
-    for (Handle device : listed(list)) adapters.push_back({platform, device});
-  }
+  // PoCL starts its threads here, and keeps all that a block's threads remember on their stacks.
+  constexpr size_t kStackBytes = 256 << 20;
+  platform::withThreadStacks(kStackBytes, [&] {
+    for (Handle platform : listed(cl().GetPlatformIDs)) {
+      auto list = [&](auto... rest) { return cl().GetDeviceIDs(platform, kAllTypes, rest...); };
+      for (Handle device : listed(list)) adapters.push_back({platform, device});
+    }
+  });
   return usableAmong(adapters.size(), "OpenCL",
                      [&](size_t index) { return std::make_unique<OpenClDevice>(adapters[index]); });
 }
