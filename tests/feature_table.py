@@ -65,7 +65,7 @@ an NVIDIA GPU printed. `amd` has not run on hardware, so it has no column.
 | yes | The output is the same |
 | refused | A launch fails, with a message that names the construct or the limit |
 | warned | The output differs, after a warning that the driver flushes subnormal floats |
-| too slow | It did not finish in 15 minutes |
+| too slow | It did not finish in five minutes |
 | fails | Anything else |
 
 """
@@ -79,7 +79,7 @@ def source_of(stem):
 def outcome(source, folder, device):
     settings = settings_for(device) if device in DRIVERS else {"ANYWARP_DEVICE": device}
     try:
-        result = anywarp("run", folder / name_of(source), env=settings, timeout=900)
+        result = anywarp("run", folder / name_of(source), env=settings, timeout=300)
     except subprocess.TimeoutExpired:
         return "too slow"
     if result.returncode == 0 and result.stdout == printed_by(source):
