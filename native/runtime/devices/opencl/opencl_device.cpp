@@ -131,7 +131,8 @@ class OpenClDevice final : public SpirvDevice {
       offer(feature, !isPocl_);
     offer("exact-division", precision & kRoundsCorrectly);
     offer("quick-doubles", !isHardware && limits.doubles && !isHidden("doubles"));
-    offer("named-atomics", !isHardware && platform == "Intel(R) OpenCL");
+    for (const char* feature : {"named-atomics", "wide-groups"})
+      offer(feature, !isHardware && platform == "Intel(R) OpenCL");
     properties_.totalGlobalMem = adapter.number(kGlobalBytes);
     properties_.multiProcessorCount = adapter.number(kComputeUnits);
     settle(name);

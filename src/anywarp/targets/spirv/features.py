@@ -22,6 +22,7 @@ class Features:
     exact_division: bool = False
     quick_doubles: bool = False
     whole_warps: bool = False
+    wide_groups: bool = False
     named_atomics: bool = False
     subnormals: bool = False
     soft_subnormals: bool = False

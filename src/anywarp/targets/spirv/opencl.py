@@ -17,6 +17,8 @@ from anywarp.targets.spirv.numbers import ALIGNED, VOLATILE, Storage
 
 _STORAGE = {GLOBAL_SPACE: Storage.CROSS_WORKGROUP, SHARED_SPACE: Storage.WORKGROUP}
 _PHYSICAL_64, _OPENCL, _KERNEL, _CLZ = 2, 2, 6, 151
+# Left to itself, Intel's CPU runtime takes one AVX2 register a value, which hides no latency.
+_WIDE_GROUP = 16
 _WRAP_FLAGS = {"nsw": "NoSignedWrap", "nuw": "NoUnsignedWrap"}
 
 
@@ -63,9 +65,12 @@ class OpenClEmitter(Emitter):
         out.mode("ContractionOff")
         if self.block:
             out.mode("LocalSize", *self.block)
-        if has_warps := self.module.uses(*WARP_OPERATIONS, IN_STEP):
+        lanes = WARP_SIZE * self.module.uses(*WARP_OPERATIONS, IN_STEP)
+        if not lanes and self.features.wide_groups and self.block and self.block[0] >= _WIDE_GROUP:
+            lanes = _WIDE_GROUP
+        if lanes:
             out.require("SubgroupDispatch")
-            out.mode("SubgroupSize", WARP_SIZE)
+            out.mode("SubgroupSize", lanes)
         # A frozen value may come from arithmetic that breaks its promise, and SPIR-V has no freeze.
         is_frozen = any(each.op == "freeze" for each in kernel.instructions())
         self._promises = self.features.wrap_flags and not is_frozen
@@ -80,7 +85,7 @@ class OpenClEmitter(Emitter):
             self.hand_over(block, self.labels[block])
             self.write_branch(block)
         self.fill_phis()
-        version = (1, 4) if self.features.wrap_flags else (1, 3) if has_warps else (1, 0)
+        version = (1, 4) if self.features.wrap_flags else (1, 3) if lanes else (1, 0)
         out.end_kernel(_KERNEL, name, version)
 
     def _start_function(self) -> None:
