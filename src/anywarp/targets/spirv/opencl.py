@@ -7,8 +7,8 @@ from typing import ClassVar
 from anywarp.ir.cfg import reverse_postorder
 from anywarp.ir.data import address_terms
 from anywarp.ir.module import GLOBAL_SPACE, SHARED_SPACE, Function
-from anywarp.ir.types import I8, I32, I64, VOID, Int, Pointer, Type
-from anywarp.ir.values import Block, Instruction, Value, zero
+from anywarp.ir.types import F64, I8, I32, I64, VOID, Int, Pointer, Type
+from anywarp.ir.values import ATOMIC_OPS, Block, Instruction, Value, zero
 from anywarp.passes.address_spaces import SHARED
 from anywarp.passes.primitives import BARRIER, IN_STEP, WARP_OPERATIONS, WARP_SIZE
 from anywarp.passes.utilities import alignment_at
@@ -66,7 +66,7 @@ class OpenClEmitter(Emitter):
         if self.block:
             out.mode("LocalSize", *self.block)
         lanes = WARP_SIZE * self.module.uses(*WARP_OPERATIONS, IN_STEP)
-        if not lanes and self.features.wide_groups and self.block and self.block[0] >= _WIDE_GROUP:
+        if not lanes and self.features.wide_groups and self._suits_wide_groups():
             lanes = _WIDE_GROUP
         if lanes:
             out.require("SubgroupDispatch")
@@ -87,6 +87,14 @@ class OpenClEmitter(Emitter):
         self.fill_phis()
         version = (1, 4) if self.features.wrap_flags else (1, 3) if lanes else (1, 0)
         out.end_kernel(_KERNEL, name, version)
+
+    def _suits_wide_groups(self) -> bool:
+        """Made to vectorise, that runtime gets atomics and private arrays wrong."""
+        is_plain = all(
+            each.op not in ATOMIC_OPS and each.type != F64 for each in self.kernel.instructions()
+        )
+        has_arrays = any(each.space != SHARED_SPACE for each in self.module.variables.values())
+        return is_plain and not has_arrays and bool(self.block and self.block[0] >= _WIDE_GROUP)
 
     def _start_function(self) -> None:
         """Its parameters are the launch's words, and then shared memory if it has any."""
