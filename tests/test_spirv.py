@@ -100,6 +100,7 @@ def test_emulates_what_a_driver_lacks(name, driver, hidden, tmp_path):
         ("rounding", "lavapipe", ""),
         ("rounding", "intel", ""),
         ("rounding", "intel", "all"),
+        ("atomics_in_warps", "intel", ""),
         ("nested_loops", "pocl", ""),
         ("guarded_accesses", "lavapipe", ""),
     ],

@@ -89,12 +89,12 @@ class OpenClEmitter(Emitter):
         out.end_kernel(_KERNEL, name, version)
 
     def _suits_wide_groups(self) -> bool:
-        """Made to vectorise, that runtime gets atomics and private arrays wrong."""
+        """Made to vectorise, that runtime has got atomics, private arrays and tails wrong."""
         is_plain = all(
             each.op not in ATOMIC_OPS and each.type != F64 for each in self.kernel.instructions()
         )
         has_arrays = any(each.space != SHARED_SPACE for each in self.module.variables.values())
-        return is_plain and not has_arrays and bool(self.block and self.block[0] >= _WIDE_GROUP)
+        return is_plain and not has_arrays and bool(self.block and self.block[0] % _WIDE_GROUP == 0)
 
     def _start_function(self) -> None:
         """Its parameters are the launch's words, and then shared memory if it has any."""
