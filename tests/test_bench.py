@@ -46,7 +46,9 @@ def test_every_kernel_is_right():
 @pytest.mark.slow
 def test_the_sycl_twins_are_right():
     result = bench("sycl")
-    assert set(table_of(result)) == {*KERNELS, "geometric mean", "launch + sync"}, result.stderr
+    twins = {path.stem for path in (ROOT / "bench" / "kernels").glob("*.hpp")} - {"empty"}
+    assert len(twins) >= 13
+    assert set(table_of(result)) == {*twins, "geometric mean", "launch + sync"}, result.stderr
     succeeded(result)
 
 
