@@ -7,7 +7,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from anywarp.ir.builder import Builder, rewrite
-from anywarp.ir.cfg import Dominators, Loops
+from anywarp.ir.cfg import Loops
 from anywarp.ir.module import Module
 from anywarp.ir.types import I32
 from anywarp.ir.values import Block, Instruction, zero
@@ -24,12 +24,12 @@ class ShieldGuardedLoads(Pass):
 
     def apply(self, module: Module) -> None:
         kernel = the_kernel(module)
-        loops, dominators = Loops(kernel), Dominators(kernel.entry)
+        loops = Loops(kernel)
         (end,) = (block for block in kernel.blocks if not block.successors)
 
         def is_guarded(block: Block) -> bool:
             loop = loops.innermost.get(block)
-            return not dominators.dominates(block, loop.latches[0] if loop else end)
+            return not loops.dominators.dominates(block, loop.latches[0] if loop else end)
 
         first_loads = {
             next((e for e in b.instructions if e.op == "load" and not is_private(e.address)), None)
