@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 from anywarp.ir.types import F64, I1, VOID, Int
 from anywarp.ir.values import DIVISION_OPS, TRUE, Instruction, Integer, Value
 from anywarp.passes.gpu_arithmetic import safe_divisor
@@ -14,7 +16,10 @@ _SIGNED = ("sext", "ashr", "sdiv", "srem", "smin", "smax")
 
 
 def emit_strided(lanes: Lanes, each: Instruction) -> None:
-    """Computes the rows' bases, and for a guessed shape the check that it holds."""
+    """Computes the rows' bases, and for a guessed shape the check that it holds.
+
+    A check may rest on an idle lane's poison. It is frozen here, not at each use, because LLVM
+    walks the dominator tree for every freeze."""
     shapes, builder = lanes.shapes, lanes.builder
     if all(shapes[operand].is_uniform for operand in each.operands):
         result = lanes.again(each, [lanes.scalar(operand) for operand in each.operands])
@@ -25,16 +30,16 @@ def emit_strided(lanes: Lanes, each: Instruction) -> None:
         picks = lanes.vector(condition)
         picks = picks if arm == 1 else builder.negation(picks)
         lanes.bases[each] = lanes.rows(chosen)
-        lanes.checks[each] = builder.both(
-            lanes.check(chosen), lanes.all(lanes.or_else(picks, TRUE))
-        )
+        all_pick = builder.unary("freeze", lanes.all(lanes.or_else(picks, TRUE)))
+        lanes.checks[each] = builder.both(lanes.check(chosen), all_pick)
         return
     rows = list(zip(*map(lanes.rows, each.operands), strict=True))
     results = {row: _for_one_lane(lanes, each, list(row)) for row in dict.fromkeys(rows)}
     lanes.bases[each] = [results[row] for row in rows]
     checks = [lanes.check(operand) for operand in each.operands]
     if shapes.needs_check(each):
-        checks += [_keeps_stride(lanes, each, list(row), base) for row, base in results.items()]
+        holds = (_keeps_stride(lanes, each, list(row), base) for row, base in results.items())
+        checks.append(builder.unary("freeze", reduce(builder.both, holds)))
     for check in dict.fromkeys(checks):
         lanes.checks[each] = builder.both(lanes.check(each), check)
     if shapes[each].guessed and each.op in DIVISION_OPS:

@@ -45,7 +45,6 @@ def access_members(lanes: Lanes, access: Instruction, register_bytes: int) -> Va
         is_direct, stride = FALSE, _BYTES
     bases = lanes.rows(access.address) if is_direct != FALSE else []
     if is_direct != TRUE:
-        is_direct = is_direct if is_direct == FALSE else builder.unary("freeze", is_direct)
         buffer = lanes.spare(Array(lanes.width * stride, I8))
         spare = [builder.offset(buffer, at * stride) for at in range(0, lanes.width, lanes.columns)]
         bases = [

@@ -179,7 +179,7 @@ class GangValues:
             self._recent = dict(known)
             return arm()
 
-        likely = self.builder.intrinsic("expect", self.builder.unary("freeze", check), TRUE)
+        likely = self.builder.intrinsic("expect", check, TRUE)
         result = self.builder.choose(likely, lambda: apart(fast), lambda: apart(slow))
         self._recent = known
         return result
