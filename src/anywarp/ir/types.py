@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
+CACHE_LINE = 64
+
 
 def align_up(offset: int, alignment: int) -> int:
     return -(-offset // alignment) * alignment

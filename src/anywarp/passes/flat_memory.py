@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from anywarp.ir.builder import inserting
 from anywarp.ir.module import SHARED_SPACE, Module, substitute_symbols
-from anywarp.ir.types import I32, PTR, Pointer
+from anywarp.ir.types import CACHE_LINE, I32, PTR, Pointer
 from anywarp.ir.values import Expression, Symbol, Value, integer
 from anywarp.passes.base import Pass, record_fact, the_kernel
 from anywarp.passes.primitives import SHARED_MEMORY, VARIABLE
@@ -15,13 +15,11 @@ from anywarp.passes.shared_memory import shared_layout
 from anywarp.passes.utilities import replace_symbols
 from anywarp.passes.variables import runtime_index
 
-_CACHE_LINE = 64
-
 
 @dataclass(frozen=True)
 class FlattenMemory(Pass):
     name = "flat-memory"
-    shared_alignment: int = _CACHE_LINE
+    shared_alignment: int = CACHE_LINE
 
     def apply(self, module: Module) -> None:
         shared = [each for each in module.variables.values() if each.space == SHARED_SPACE]

@@ -13,7 +13,7 @@ from anywarp.ir.module import Function, Module
 from anywarp.ir.types import I8, I32, I64, VOID, Array
 from anywarp.ir.values import FALSE, Block, Instruction, Value, integer
 from anywarp.passes.base import Pass, the_kernel
-from anywarp.passes.frames import Frame, live_into
+from anywarp.passes.frames import Frame, KeptValues
 from anywarp.passes.mailbox import GIVE_UP
 from anywarp.passes.optimize import restore_ssa
 from anywarp.passes.utilities import (
@@ -127,13 +127,13 @@ class _Flattener:
     def _keep_values(self, routine: _Routine, calls: dict[Function, list[_Call]]) -> list[Block]:
         """Saves what is live across each call. Returns the code that restores it."""
         function, landings = routine.function, []
-        live = live_into(function, (call.after for call in calls[function]))
-        slots = demote(self.module, function, values_crossing_blocks(function, function.blocks))
+        edges = {call.before: call.after for call in calls[function]}
+        kept = KeptValues(self.module, function, routine.layout, edges)
         for call in calls[function]:
             with inserting(self.module, function, call.before, -1) as builder:
-                routine.layout.save(builder, self._frame(builder), live[call.after], slots)
+                kept.save(builder, self._frame(builder), call.before)
             builder = Builder(self.module, function, Block("returned"))
-            routine.layout.restore(builder, self._frame(builder), live[call.after], slots)
+            kept.restore(builder, self._frame(builder), call.after)
             landings.append(builder.block)
         return landings
 

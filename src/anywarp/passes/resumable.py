@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from anywarp.ir.builder import Builder
-from anywarp.ir.cfg import reachable, reverse_postorder
+from anywarp.ir.cfg import reverse_postorder
 from anywarp.ir.module import Function, Module
 from anywarp.ir.types import I32, PTR, VOID
 from anywarp.ir.values import DIVISION_OPS, Block, Instruction, Value, integer
 from anywarp.passes.base import Pass, record_fact, the_kernel
-from anywarp.passes.frames import Frame, live_into
+from anywarp.passes.frames import Frame, KeptValues
 from anywarp.passes.optimize import restore_ssa
 from anywarp.passes.primitives import (
     BALLOT,
@@ -30,13 +30,11 @@ from anywarp.passes.primitives import (
 )
 from anywarp.passes.suspension import CONVERGE, YIELD
 from anywarp.passes.utilities import (
-    demote,
     drop_hints,
     is_pure,
     remove_dead_code,
     remove_unreachable_blocks,
     split_after,
-    values_crossing_blocks,
 )
 
 # What a step is given: the thread's state and frame, and the count of the last barrier.
@@ -136,28 +134,17 @@ class _Cutter:
 
     def rewire(self, cuts: list[_Cut]) -> None:
         kernel, builder, start = self.kernel, self.builder, self.kernel.entry
-        owners, stops = kernel.owners(), {each.before for each in cuts}
-        live = {
-            block: [value for value in values if owners[value] is not start]
-            for block, values in live_into(kernel, (each.after for each in cuts)).items()
-        }
-        slots = demote(self.module, kernel, values_crossing_blocks(kernel, kernel.blocks[1:]))
-        # A value that no step can both compute and carry to a cut is in the frame already.
-        homes = {owners[value] for values in live.values() for value in values}
-        ahead = {
-            home: reachable([home], lambda block: () if block in stops else block.successors)
-            for home in homes
-        }
+        edges = {each.before: each.after for each in cuts}
+        kept = KeptValues(self.module, kernel, self.layout, edges, remade=set(start.instructions))
         _leave_at_ends(builder, kernel)
         targets: dict[int, Block] = {Wait.START: self.first}
         for each in cuts:
-            builder.block, values = each.before, live[each.after]
+            builder.block = each.before
             each.before.instructions.pop()
-            fresh = [value for value in values if each.before in ahead[owners[value]]]
-            self.layout.save(builder, self.frame, fresh, slots)
+            kept.save(builder, self.frame, each.before)
             _leave(builder, each.state)
             builder.place(targets.setdefault(each.state, Block("resume")))
-            self.layout.restore(builder, self.frame, values, slots)
+            kept.restore(builder, self.frame, each.after)
             builder.jump(each.after)
         builder.place(ended := Block("ended"))
         _leave(builder, Wait.END)

@@ -6,14 +6,12 @@ need afterwards wait in its frame, unless they are cheaper to compute again.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 
 from anywarp.ir.builder import Builder, inserting
-from anywarp.ir.cfg import predecessors, reachable
 from anywarp.ir.module import Function, Module
-from anywarp.ir.types import I1, I32, I64, PTR, Vector, align_up
+from anywarp.ir.types import CACHE_LINE, I1, I32, I64, PTR, Vector
 from anywarp.ir.values import (
     DIVISION_OPS,
     FALSE,
@@ -26,34 +24,14 @@ from anywarp.ir.values import (
 )
 from anywarp.passes.base import facts_of, record_fact, the_kernel
 from anywarp.passes.divergent_barriers import cut_at_barriers
+from anywarp.passes.frames import Frame, KeptValues, live_into
 from anywarp.passes.optimize import restore_ssa
 from anywarp.passes.primitives import BARRIERS, GANG, SCRATCH
-from anywarp.passes.utilities import demote, is_pure, origins, remove_dead_code
+from anywarp.passes.utilities import is_pure, origins, remove_dead_code
 from anywarp.targets.cpu.vector.layout import Layout
 
-_FINISHED, _CACHE_LINE = -1, 64
+_FINISHED = -1
 _MOST_REDONE, _VECTOR_COST = 24, 3
-
-
-def _live_at(kernel: Function, resumes: list[Block]) -> dict[Block, list[Instruction]]:
-    """The values that are needed on entry to each of these blocks."""
-    owners, sources = kernel.owners(), predecessors(kernel)
-    wanted: defaultdict[Value, list[Block]] = defaultdict(list)
-    for block in kernel.blocks:
-        for user in block.instructions:
-            for index, operand in enumerate(user.operands):
-                place = user.blocks[index] if user.op == "phi" else block
-                if owners.get(operand, place) is not place:
-                    wanted[operand].append(place)
-    live: dict[Block, list[Instruction]] = {block: [] for block in resumes}
-    for value, places in wanted.items():
-        assert isinstance(value, Instruction)
-        if value.op != "alloca":
-            home = owners[value]
-            span = reachable(places, lambda block: [b for b in sources[block] if b is not home])  # noqa: B023
-            for block in span & live.keys():
-                live[block].append(value)
-    return live
 
 
 def _recompute_cheap_values(module: Module, kernel: Function, crossing: set[Instruction]) -> None:
@@ -162,20 +140,12 @@ class LoopOverGangs(Layout):
             if call.operands:
                 kernel.replace_uses({call: after.instructions[0]})
         resumes = [after for _, _, after in cuts]
-        crossing = {value for values in _live_at(kernel, resumes).values() for value in values}
+        crossing = {value for values in live_into(kernel, resumes).values() for value in values}
         _recompute_cheap_values(module, kernel, crossing)
-        live = _live_at(kernel, resumes)
-        changed = self._changed_before(kernel, [before for before, _, _ in cuts], set(resumes))
-        kept = list(dict.fromkeys(value for values in live.values() for value in values))
-        wanted = self._wanted_after(resumes, changed)
-        slots = demote(module, kernel, kept)
-        places, frame_bytes = {}, I32.size
-        for value in sorted(kept, key=lambda each: each.type.size):
-            places[value] = align_up(frame_bytes, min(value.type.size, _CACHE_LINE))
-            frame_bytes = places[value] + value.type.size
-        frame_bytes = align_up(frame_bytes, _CACHE_LINE)
+        layout = Frame(I32.size, CACHE_LINE)
+        kept = KeptValues(module, kernel, layout, {before: after for before, _, after in cuts})
         private_bytes = int(facts_of(kernel).get("scratch_bytes", 0))
-        record_fact(kernel, "scratch_bytes", private_bytes + frame_bytes * self.most_gangs)
+        record_fact(kernel, "scratch_bytes", private_bytes + layout.size * self.most_gangs)
 
         builder.block.instructions.pop()
         gangs, frames = (
@@ -184,7 +154,7 @@ class LoopOverGangs(Layout):
         )
 
         def frame_of(gang: Value) -> Value:
-            return builder.offset(frames, builder.mul(builder.resize(gang, I64), frame_bytes))
+            return builder.offset(frames, builder.mul(builder.resize(gang, I64), layout.size))
 
         with builder.counting(gangs) as gang:
             builder.store(integer(I32, 0), frame_of(gang))
@@ -215,38 +185,8 @@ class LoopOverGangs(Layout):
         for number, (before, _, after) in enumerate(cuts, 1):
             stop(before, number)
             builder.store(TRUE, waiting)
-            for value in live[after]:
-                if value in changed[before]:
-                    saved = builder.load(value.type, slots[value])
-                    builder.store(saved, builder.offset(frame, places[value]), 1)
+            kept.save(builder, frame, before)
             builder.jump(stopped)
             with inserting(module, kernel, after, 0) as restorer:
-                for value in filter(wanted[after].__contains__, live[after]):
-                    saved = restorer.load(value.type, restorer.offset(frame, places[value]), 1)
-                    restorer.store(saved, slots[value])
+                kept.restore(restorer, frame, after)
         _replace_calls(kernel, dict.fromkeys(kernel.calls(GANG), gang))
-
-    def _wanted_after(
-        self, resumes: list[Block], changed: dict[Block, set[Instruction]]
-    ) -> dict[Block, set[Value]]:
-        """What may be used or saved by the next barrier; the rest can stay in the frame."""
-        wanted: dict[Block, set[Value]] = {resume: set() for resume in resumes}
-        for resume in resumes:
-            for block in reachable([resume], lambda b: () if b in changed else b.successors):
-                wanted[resume].update(v for each in block.instructions for v in each.operands)
-                wanted[resume].update(changed.get(block, ()))
-        return wanted
-
-    def _changed_before(
-        self, kernel: Function, stops: list[Block], resumes: set[Block]
-    ) -> dict[Block, set[Instruction]]:
-        """What may have been computed since the last barrier; the rest is in the frame already."""
-        sources = predecessors(kernel)
-        return {
-            stop: {
-                each
-                for block in reachable([stop], lambda b: () if b in resumes else sources[b])
-                for each in block.instructions
-            }
-            for stop in stops
-        }

@@ -11,7 +11,7 @@ from functools import partial
 
 from anywarp.ir.builder import DELETED, Builder, inserting, rewrite
 from anywarp.ir.module import Function, Module
-from anywarp.ir.types import I32, I64, PTR, Int, Type, align_up, bit_width
+from anywarp.ir.types import CACHE_LINE, I32, I64, PTR, Int, Type, align_up, bit_width
 from anywarp.ir.values import Instruction, Value, is_undefined
 from anywarp.passes.base import record_fact, the_kernel
 from anywarp.passes.inductions import byte_offset
@@ -19,7 +19,7 @@ from anywarp.passes.primitives import BARRIERS, GANG, SCRATCH
 from anywarp.passes.utilities import alignment_at, origins
 from anywarp.targets.cpu.vector.layout import Layout
 
-_LARGEST_UNIT, _CACHE_LINE = 8, 64
+_LARGEST_UNIT = 8
 
 
 @dataclass(eq=False)
@@ -127,9 +127,9 @@ class PlacePrivateMemory(Layout):
             assert slot.element is not None
             alignment = max(slot.align, slot.element.alignment, families[slot].unit)
             size = align_up(slot.element.size, alignment)
-            places[slot] = align_up(end, _CACHE_LINE), families[slot].unit or size
+            places[slot] = align_up(end, CACHE_LINE), families[slot].unit or size
             end = places[slot][0] + size * self.width
-        end = align_up(end, _CACHE_LINE)
+        end = align_up(end, CACHE_LINE)
         # Without barriers a gang finishes before the next starts, so all can use the same copies.
         copies = self.most_gangs if kernel.calls(*BARRIERS) else 1
         record_fact(kernel, "scratch_bytes", end * copies)
