@@ -1,6 +1,9 @@
 """anywarp run, emit, devices, cache and doctor, as a user types them."""
 
+import os
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -103,6 +106,9 @@ def test_a_warm_executable_needs_no_python(executable, engine):
         ("run {source} --device", "--device"),
         ("run {source} -o out", "anywarp-nvcc"),
         ("run {executable} 100", "after --"),
+        ("run {source} 100", "100: no such file (the program's own arguments go after --)"),
+        ("run {source} {source.parent}/factor.h", "after --"),
+        ("check {source} --size=100", "after --"),
         ("emit", "one file of device code"),
         ("emit --target z80 {source}", "unknown target 'z80'"),
         ("emit --block 64x64 {source}", "not a block shape"),
@@ -154,6 +160,33 @@ def test_emit_writes_every_kernel_and_needs_no_device(source, engine, tmp_path):
         anywarp("emit", "--target", engine, source, "-o", output, env={"ANYWARP_DEVICE": "x"})
     )
     assert "_Z4showi:" in output.read_text() and "_Z5otherPf:" in output.read_text()
+
+
+def run_writing_to(descriptor, *words):
+    command = [sys.executable, "-m", "anywarp", *words]
+    return subprocess.run(command, stdout=descriptor, stderr=subprocess.PIPE, text=True, timeout=60)
+
+
+def test_emit_writes_no_binary_code_to_a_terminal(source):
+    screen, terminal = os.openpty()
+    result = run_writing_to(terminal, "emit", "--target=vulkan", "--kernel=other", source)
+    os.close(screen), os.close(terminal)
+    assert result.returncode == 1 and "is binary; give -o FILE" in result.stderr
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_reader_that_has_left_is_no_error(unbuffered, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = run_writing_to(writer, "--help")
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (128 + signal.SIGPIPE, "")
+
+
+def test_package_offers_only_targets_that_it_can_hold():
+    offered = succeeded(anywarp("package", "--help"))
+    assert "vulkan" in offered and "vortex" not in offered
 
 
 def test_emit_stops_after_a_pass_and_its_output_can_be_read_back(source, tmp_path):

@@ -24,7 +24,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--anywarp-device",
         action="append",
         metavar="DEVICE",
-        help="run tests that take anywarp_device on this one; may be repeated (default: all)",
+        help="run tests that take anywarp_device on this one; may be repeated "
+        "(default: all that are present, but vortex)",
     )
     group.addoption(
         "--anywarp-check",
@@ -52,7 +53,8 @@ def _selectors(config: pytest.Config) -> list[str]:
         return chosen or [os.environ["ANYWARP_DEVICE"]]
     from anywarp.api import devices
 
-    return [selector.removesuffix(":0") for selector in devices()]
+    # Every machine has the simulator, whose small limits would fail tests of sound kernels.
+    return [each.removesuffix(":0") for each in devices() if not each.startswith("vortex:")]
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:

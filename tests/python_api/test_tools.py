@@ -27,7 +27,9 @@ def test_the_manuals_examples_hold():
 def test_a_test_runs_on_each_device_or_on_those_named(tmp_path):
     output = succeeded(run_pytest(tmp_path, UNIT_TEST))
     assert "test_reverse[cpu] PASSED" in output and "test_reverse[cpu-threads] PASSED" in output
-    assert "1 passed" in succeeded(run_pytest(tmp_path, UNIT_TEST, "--anywarp-device=cpu"))
+    assert "[vortex]" not in output
+    output = succeeded(run_pytest(tmp_path, UNIT_TEST, "--anywarp-device=vortex"))
+    assert "test_reverse[vortex] PASSED" in output and "1 passed" in output
 
 
 def test_the_checker_fails_the_test_that_races_and_no_other(tmp_path):

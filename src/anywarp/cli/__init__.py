@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -10,7 +11,7 @@ from anywarp import __version__, messages
 from anywarp.errors import AnywarpError, ToolFailedError
 
 COMMANDS = {
-    "run": "build a CUDA or HIP program and run it",
+    "run": "build a CUDA, HIP or SYCL program and run it",
     "check": "run a program, and find bad accesses, races and deadlocks in its kernels",
     "profile": "run a program, and show where its time goes and how its kernels ran",
     "package": "put a program and its compiled kernels in a folder that runs without anywarp",
@@ -23,19 +24,35 @@ COMMANDS = {
     "cache": "show or clear the cache",
     "doctor": "check this machine, and say how to get what is missing",
 }
-_INTERRUPTED = 130
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
+
+
+def _reader_has_left() -> bool:
+    """Whether stdout is a pipe that nobody reads any more, as after `| head`."""
+    import select
+
+    poller = select.poll()
+    poller.register(1, select.POLLOUT)
+    return any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll(0))
 
 
 def reporting_errors(command: Callable[[], int]) -> int:
     """Runs a command, turning its failure into one message and an exit code."""
     try:
-        return command()
+        status = command()
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
     except ToolFailedError as error:
         if error.status < 0:
             messages.error(str(error))
     except AnywarpError as error:
         messages.error(str(error))
     except OSError as error:
+        if isinstance(error, BrokenPipeError) and _reader_has_left():
+            # Or else Python would try again to flush, as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            return _BROKEN_PIPE
         messages.error(messages.describe_system_error(error))
     except KeyboardInterrupt:
         return _INTERRUPTED

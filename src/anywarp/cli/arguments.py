@@ -8,6 +8,8 @@ from typing import NoReturn
 from anywarp.cli import COMMANDS
 from anywarp.errors import AnywarpError
 
+DEVICE_HELP = "as `anywarp devices` names it; overrides ANYWARP_DEVICE"
+
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, usage: str | None = None) -> None:

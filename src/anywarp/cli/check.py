@@ -23,7 +23,7 @@ def main(words: list[str]) -> int:
         action="store_true",
         help="write the findings to stdout as JSON, and the program's output to stderr",
     )
-    invocation = Invocation.parse(parser, words)
+    invocation = Invocation.parse(parser, words, "only cpu and cpu-threads can be checked")
     invocation.chosen.device = invocation.chosen.device or "cpu-threads"
     if not invocation.chosen.device.lower().startswith("cpu"):
         raise AnywarpError("kernels are checked on the CPU only; leave out --device")

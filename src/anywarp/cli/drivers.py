@@ -33,6 +33,8 @@ Takes {name}'s options, and builds a program that runs on any device that anywar
                            as for any compiler
   -Xcompiler, -Xlinker     pass options to the host's compiler or linker
   -rdc=true, -fgpu-rdc     let device code call across files
+  -fsycl                   compile C++ files as SYCL
+  --single-pass            read a CUDA or HIP file once, instead of once for each side
   -arch, -gencode, --offload-arch
                            accepted with any value, and change nothing
 

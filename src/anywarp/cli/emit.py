@@ -89,6 +89,8 @@ def main(words: list[str]) -> int:
         result = _emit_kernels(chosen, options)
     if chosen.output:
         chosen.output.write_bytes(result)
+    elif sys.stdout.isatty() and b"\0" in result:
+        raise AnywarpError(f"the code for {chosen.target} is binary; give -o FILE, or a pipe")
     else:
         sys.stdout.buffer.write(result)
     return 0

@@ -15,8 +15,7 @@ from anywarp.frontend.cross import HOST_TARGETS, Toolchain
 from anywarp.frontend.driver import drive
 from anywarp.frontend.options import Goal
 from anywarp.packaging.binaries import Binary, gather
-from anywarp.packaging.folder import check_output, choose_codes, write_folder
-from anywarp.targets import TARGETS
+from anywarp.packaging.folder import PACKAGED_TARGETS, check_output, choose_codes, write_folder
 
 _USAGE = """anywarp package EXE [LIBRARY...] [--for TARGETS] -o DIR
        anywarp package [--host-target TRIPLE] [compiler flags] SOURCE... [--for TARGETS] -o DIR"""
@@ -27,7 +26,8 @@ def _parser() -> Parser:
     parser = Parser("package", _USAGE)
     add = parser.add_argument
     add("--for", dest="targets", default="cpu",
-        help=f"a list from {', '.join(TARGETS)}; T:MODEL names a processor")  # fmt: skip
+        help=f"a list from {', '.join(PACKAGED_TARGETS)} (default: cpu); "
+             "T:MODEL names a processor")  # fmt: skip
     add("--host-target", metavar="TRIPLE", help=f"build for {' or '.join(HOST_TARGETS)}")
     add("--keep-going", action="store_true", help="package even if some kernels do not compile")
     add("-o", dest="output", metavar="DIR", type=Path, required=True, help="the folder to make")

@@ -16,11 +16,11 @@ from pathlib import Path
 from typing import TextIO
 
 from anywarp import installation
-from anywarp.cli.arguments import Parser
+from anywarp.cli.arguments import DEVICE_HELP, Parser
 from anywarp.errors import AnywarpError, ToolFailedError
 from anywarp.frontend import elf
 from anywarp.frontend.build import build_cached
-from anywarp.frontend.flags import parse_flags
+from anywarp.frontend.flags import StrayWordError, parse_flags
 from anywarp.frontend.options import Language, Options, Source
 
 _INCLUDES_HIP = re.compile(rb'^\s*#\s*include\s*[<"]hip/hip_runtime\.h', re.M)
@@ -54,7 +54,10 @@ def _executable(words: list[str], spare: Path, own_flags: Sequence[str]) -> tupl
         if words[1:]:
             raise AnywarpError(f"{words[0]} is already built; put its arguments after --")
         return Path(words[0]).absolute(), words[0]
-    options = read_flags([*own_flags, *words])
+    try:
+        options = read_flags([*own_flags, *words])
+    except StrayWordError as error:
+        raise AnywarpError(f"{error} (the program's own arguments go after --)") from None
     if not options.files:
         raise AnywarpError("no input files; see `anywarp run --help`")
     if options.output or options.compile_only:
@@ -89,9 +92,11 @@ class Invocation:
     arguments: list[str]
 
     @staticmethod
-    def parse(parser: Parser, words: list[str]) -> Invocation:
-        parser.add_argument(
-            "--device", help="as `anywarp devices` names it; overrides ANYWARP_DEVICE"
+    def parse(parser: Parser, words: list[str], device_help: str = DEVICE_HELP) -> Invocation:
+        parser.add_argument("--device", help=device_help)
+        parser.epilog = (
+            "A FILE is a source, an object, a library, or one executable that anywarp built. "
+            "The compiler's flags are those of `anywarp-nvcc --help`. ARGS go to the program."
         )
         end = words.index("--") if "--" in words else len(words)
         return Invocation(*parser.parse_with_flags(words[:end]), words[end + 1 :])

@@ -7,14 +7,14 @@ import os
 import signal
 
 from anywarp import messages, toolkit
-from anywarp.cli.arguments import Parser
+from anywarp.cli.arguments import DEVICE_HELP, Parser
 
 _NOT_RUNNABLE, _NOT_FOUND = 126, 127
 
 
 def main(words: list[str]) -> int:
     parser = Parser("shell", "anywarp shell [--device D] [-- COMMAND [ARGS]]")
-    parser.add_argument("--device", help="as `anywarp devices` names it; overrides ANYWARP_DEVICE")
+    parser.add_argument("--device", help=DEVICE_HELP)
     parser.add_argument("command", nargs=argparse.REMAINDER, help="by default, your shell")
     chosen = parser.parse_args(words)
     command = chosen.command[chosen.command[:1] == ["--"] :] or [os.environ.get("SHELL") or "sh"]

@@ -27,6 +27,10 @@ _OPTIMIZATION = re.compile(r"\d+|[sgz]|fast")
 _DEEPEST_OPTIONS_FILE = 16
 
 
+class StrayWordError(AnywarpError):
+    """A word that is neither a flag nor a file of a known kind."""
+
+
 @dataclass
 class _Reader:
     options: Options
@@ -388,14 +392,16 @@ def _read(reader: _Reader, words: Sequence[str]) -> None:
 
 def _classify(reader: _Reader, path: Path, chosen: Language | None) -> Source | Path:
     if not path.exists() or path.is_dir():
-        raise AnywarpError(f"{path}: " + ("is not a file" if path.exists() else "no such file"))
+        is_known = path.suffix in _SUFFIXES or _LINKER_FILE.match(path.name)
+        kind = AnywarpError if is_known else StrayWordError
+        raise kind(f"{path}: " + ("is not a file" if path.exists() else "no such file"))
     if _LINKER_FILE.match(path.name):
         return path
     # nvcc's -x holds for the whole line, and Clang's for the files after it.
     chosen = chosen if reader.hip else chosen or reader.language
     language = chosen or _SUFFIXES.get(path.suffix)
     if language is None:
-        raise AnywarpError(f"{path}: cannot tell what kind of file this is; say -x cu or -x hip")
+        raise StrayWordError(f"{path}: cannot tell what kind of file this is; say -x cu or -x hip")
     if reader.options.sycl and language is Language.CXX:
         return Source(path, Language.SYCL)
     # CMake compiles its HIP language with `nvcc -x cu`.
@@ -414,7 +420,7 @@ def parse_flags(
     reader = _Reader(Options(clang_only=hip), hip)
     _read(reader, words)
     if reader.unknown and not reader.forwards_unknown:
-        raise AnywarpError(f"unknown option '{reader.unknown[0]}'")
+        raise StrayWordError(f"unknown option '{reader.unknown[0]}'")
     reader.options.host += reader.unknown
     if on_read:
         on_read(reader.options)

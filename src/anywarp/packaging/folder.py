@@ -12,9 +12,11 @@ from anywarp.frontend import elf
 from anywarp.packaging import kernels
 from anywarp.packaging.binaries import Binary, device_programs
 from anywarp.packaging.kernels import Code
-from anywarp.targets import find_target
+from anywarp.targets import TARGETS, find_target
 from anywarp.targets.cpu.processor import levels_of
 
+# Vortex's code depends on what the device reports when it opens.
+PACKAGED_TARGETS = [name for name in TARGETS if name != "vortex"]
 # What a target's name alone stands for, where that is not simply the target's default.
 _MODELS = {"nvidia": ["sm_70", "sm_80"], "amd": ["gfx90a", "gfx942", "gfx1100"]}
 _MODELS["opencl"] = ["", "exact-division+keeps-loads+nested-loops"]
@@ -35,9 +37,9 @@ def choose_codes(wanted: str, architecture: str) -> list[Code]:
     codes = []
     for target, _, model in (each.strip().partition(":") for each in wanted.split(",")):
         models = [model] if model else _MODELS.get(target, [""])
-        if target == "vortex":
+        if target in TARGETS and target not in PACKAGED_TARGETS:
             raise AnywarpError(
-                "a package cannot hold code for vortex, which is compiled for one device"
+                f"a package cannot hold code for {target}, which is compiled for one device"
             )
         if target.startswith("cpu"):
             if model and model not in levels:
