@@ -45,6 +45,11 @@ def linear_thread(builder: Builder, block: BlockShape | None) -> Value:
     return total
 
 
+def never(builder: Builder) -> Value:
+    """False, though a driver cannot know that no grid is 2**31 blocks wide."""
+    return builder.compare("slt", builder.call(GRID_SIZE[0], I32), 0)
+
+
 @dataclass(frozen=True)
 class ReadGeometry(Pass):
     name = "geometry"

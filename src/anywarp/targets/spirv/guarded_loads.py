@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from anywarp.ir.builder import Builder, rewrite
 from anywarp.ir.cfg import Loops
 from anywarp.ir.module import Module
-from anywarp.ir.types import I32
 from anywarp.ir.values import Block, Instruction, zero
 from anywarp.passes.address_spaces import is_private
 from anywarp.passes.base import Pass, the_kernel
-from anywarp.passes.primitives import GRID_SIZE
+from anywarp.passes.geometry import never
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,7 @@ class ShieldGuardedLoads(Pass):
 
         def shield(builder: Builder, each: Instruction) -> None:
             if each in first_loads:
-                # The driver cannot know that no grid is 2**31 blocks wide.
-                with builder.when(builder.compare("slt", builder.call(GRID_SIZE[0], I32), 0)):
+                with builder.when(never(builder)):
                     builder.store(zero(each.type), each.address, each.align)
 
         rewrite(module, kernel, shield)

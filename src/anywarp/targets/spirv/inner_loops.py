@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from anywarp.ir.builder import inserting
 from anywarp.ir.module import Module
 from anywarp.ir.types import I32
+from anywarp.ir.values import integer
 from anywarp.passes.base import Pass, the_kernel
-from anywarp.passes.geometry import linear_thread
-from anywarp.passes.primitives import GRID_SIZE
+from anywarp.passes.geometry import linear_thread, never
 from anywarp.passes.specialize import BlockShape
 from anywarp.passes.uniformity import block_control
 
@@ -35,8 +35,7 @@ class DisguiseInnerLoops(Pass):
         }
         for source in filter(deciding.__contains__, kernel.blocks):
             with inserting(module, kernel, source, -1) as builder:
-                # The driver cannot know that no grid is 2**31 blocks wide.
-                nothing = builder.binary("lshr", builder.call(GRID_SIZE[0], I32), 31)
-                never = builder.compare("ult", linear_thread(builder, self.block), nothing)
+                nothing = builder.select(never(builder), integer(I32, 1), 0)
+                differs = builder.compare("ult", linear_thread(builder, self.block), nothing)
                 branch = source.terminator
-                branch.operands[0] = builder.binary("xor", branch.operands[0], never)
+                branch.operands[0] = builder.binary("xor", branch.operands[0], differs)
