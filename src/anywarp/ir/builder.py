@@ -13,6 +13,8 @@ from anywarp.ir.types import (
     I64,
     PTR,
     VOID,
+    Int,
+    Pointer,
     Struct,
     Type,
     Vector,
@@ -105,6 +107,14 @@ class Builder:
         if bit_width(type_) < bit_width(value.type):
             return self.cast("trunc", value, type_)
         return self.cast("sext" if signed else "zext", value, type_)
+
+    def reinterpret(self, value: Value, type_: Type) -> Value:
+        """The same bits as another type. One of the two types is an integer."""
+        if isinstance(value.type, Int) and isinstance(type_, Int):
+            return self.resize(value, type_)
+        if isinstance(value.type, Pointer):
+            return self.cast("ptrtoint", value, type_)
+        return self.cast("inttoptr" if isinstance(type_, Pointer) else "bitcast", value, type_)
 
     def offset(self, pointer: Value, bytes_: Value | int) -> Value:
         bytes_ = _operand(bytes_, I64)

@@ -16,7 +16,13 @@ from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.divergence import Control, Split
 from anywarp.passes.optimize import restore_ssa
 from anywarp.passes.primitives import BARRIER_COUNT, BARRIERS
-from anywarp.passes.utilities import demote, has_effect, split_after, values_crossing_blocks
+from anywarp.passes.utilities import (
+    demote,
+    has_effect,
+    split_at_calls,
+    take_slots,
+    values_crossing_blocks,
+)
 
 _FINISHED = -1
 
@@ -62,13 +68,9 @@ def has_divergent_barrier(module: Module, control: Control) -> bool:
 
 def cut_at_barriers(function: Function) -> list[tuple[Block, Instruction, Block]]:
     """Ends a block at each barrier. Returns that block, the barrier, and the block after it."""
-    cuts = []
-    for block in list(function.blocks):
-        for call in [each for each in block.instructions if each.callee_name in BARRIERS]:
-            cuts.append((block, call, rest := split_after(function, block, call, "resume")))
-            block.instructions.remove(call)
-            rest.instructions.insert(0, call)
-            block = rest
+    cuts = split_at_calls(function, BARRIERS, "resume")
+    for _, call, after in cuts:
+        after.instructions.insert(0, call)
     return cuts
 
 
@@ -79,10 +81,7 @@ class UniteBarriers(Pass):
     def apply(self, module: Module) -> None:
         kernel = the_kernel(module)
         cuts, first = cut_at_barriers(kernel), kernel.entry
-        slots = [each for each in kernel.instructions() if each.op == "alloca"]
-        for block in kernel.blocks:
-            block.instructions = [each for each in block.instructions if each.op != "alloca"]
-        kernel.blocks.insert(0, Block("start", slots))
+        kernel.blocks.insert(0, Block("start", take_slots(kernel)))
         builder = Builder(module, kernel, kernel.entry)
         state, vote, votes = (builder.variable(I32) for _ in range(3))
         builder.store(integer(I32, 0), state)

@@ -20,12 +20,12 @@ from anywarp.ir.values import (
     Block,
     Expression,
     Instruction,
-    Integer,
     Literal,
     Symbol,
     Value,
     integer,
 )
+from anywarp.passes.addresses import locate
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.launch_words import Header, read_launch
 from anywarp.passes.optimize import restore_ssa
@@ -166,14 +166,11 @@ _FORMAT = _Field(-PTR.size, PTR, True)
 
 def _stored(builder: Builder, packed: Value, field: _Field) -> Value:
     """An argument, as the value that was just stored if that can be seen."""
+    place, start = locate(packed)
     for each in reversed(builder.block.instructions):
-        if each.op == "store" and each.operands[0].type == field.type:
-            address, offset = each.address, 0
-            if isinstance(address, Instruction) and address.element == I8:
-                address, step = address.operands[:2]
-                offset = step.value if isinstance(step, Integer) else -1
-            if address is packed and offset == field.offset:
-                return each.operands[0]
+        is_alike = each.op == "store" and each.operands[0].type == field.type
+        if is_alike and locate(each.address) == (place, start + field.offset):
+            return each.operands[0]
     return builder.load(field.type, builder.offset(packed, field.offset), field.type.size)
 
 

@@ -17,6 +17,7 @@ from anywarp.ir.module import SHARED_SPACE, Module
 from anywarp.ir.types import F32, F64, I32, I64, VOID, Int, Pointer, Type, bit_width
 from anywarp.ir.values import ATOMIC_OPS, Instruction, Value, integer
 from anywarp.passes.address_spaces import ACCESSES, is_private
+from anywarp.passes.addresses import access_in_pieces
 from anywarp.passes.atomic_updates import update_plainly, updated
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.plain_intrinsics import bits_of
@@ -161,20 +162,7 @@ class SimplifyAccesses(Pass):
                 source_location(builder.module, each),
                 ELSEWHERE,
             )
-        piece, whole = Int(8 * unit), Int(8 * size)
-        total = bits_of(builder, each.operands[0]) if each.op == "store" else integer(whole, 0)
-        for offset in range(0, size, unit):
-            address = builder.offset(each.address, offset)
-            if each.op == "store":
-                bits = builder.resize(builder.binary("lshr", total, 8 * offset), piece)
-                access = builder.store(bits, address, unit)
-            else:
-                access = builder.load(piece, address, unit)
-                total = builder.binary(
-                    "or", builder.binary("shl", builder.resize(access, whole), 8 * offset), total
-                )
-            access.flags, access.ordering = each.flags, each.ordering
-        return DELETED if each.op == "store" else builder.cast("bitcast", total, each.type)
+        return access_in_pieces(builder, each, size, unit)
 
     def _within_word(self, builder: Builder, each: Instruction) -> Value | None:
         if each.op not in ACCESSES:

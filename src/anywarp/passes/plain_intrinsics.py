@@ -120,7 +120,7 @@ def _trailing_zeros(builder: Builder, value: Value, _: Value) -> Value:
 
 
 def bits_of(builder: Builder, value: Value) -> Value:
-    return builder.cast("bitcast", value, Int(bit_width(value.type)))
+    return builder.reinterpret(value, Int(bit_width(value.type)))
 
 
 def _copy_sign(builder: Builder, magnitude: Value, sign: Value) -> Value:

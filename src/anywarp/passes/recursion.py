@@ -20,7 +20,8 @@ from anywarp.passes.utilities import (
     demote,
     drop_hints,
     remove_unreachable_blocks,
-    split_after,
+    split_at_calls,
+    take_slots,
     values_crossing_blocks,
 )
 from anywarp.symbols import demangle
@@ -89,9 +90,7 @@ class _Flattener:
         function, layout = routine.function, routine.layout
         drop_hints(function)
         remove_unreachable_blocks(function)
-        arrays = [each for each in function.instructions() if each.op == "alloca"]
-        for block in function.blocks:
-            block.instructions = [each for each in block.instructions if each.op != "alloca"]
+        arrays = take_slots(function)
         with inserting(self.module, function, function.entry, 0) as builder:
             frame = self._frame(builder)
             values: dict[Value, Value] = {
@@ -108,19 +107,15 @@ class _Flattener:
 
     def _cut(self, function: Function) -> list[_Call]:
         calls, results = [], dict[Value, Value]()
-        for block in list(function.blocks):
-            for call in [each for each in block.instructions if each.callee_name in self.routines]:
-                callee = self.routines[call.callee_name]
-                after = split_after(function, block, call, "called")
-                with inserting(self.module, function, block, -1) as builder:
-                    for operand, slot in zip(call.operands, callee.parameters, strict=True):
-                        builder.store(operand, slot)
-                block.instructions.remove(call)
-                if callee.result:
-                    with inserting(self.module, function, after, 0) as builder:
-                        results[call] = builder.load(call.type, callee.result)
-                calls.append(_Call(callee, block, after))
-                block = after
+        for before, call, after in split_at_calls(function, self.routines, "called"):
+            callee = self.routines[call.callee_name]
+            with inserting(self.module, function, before, -1) as builder:
+                for operand, slot in zip(call.operands, callee.parameters, strict=True):
+                    builder.store(operand, slot)
+            if callee.result:
+                with inserting(self.module, function, after, 0) as builder:
+                    results[call] = builder.load(call.type, callee.result)
+            calls.append(_Call(callee, before, after))
         function.replace_uses(results)
         return calls
 
@@ -178,8 +173,7 @@ class _Flattener:
         builder.place(fits)
         builder.store(routine.entry.instructions[0], self._frame(builder))
         builder.jump(first)
-        kernel.entry.instructions[:0] = [each for each in first.instructions if each.op == "alloca"]
-        first.instructions = [each for each in first.instructions if each.op != "alloca"]
+        kernel.entry.instructions[:0] = take_slots(function)
         for each in function.instructions():
             each.metadata = {"!dbg": location} if location else {}
         kernel.blocks += function.blocks

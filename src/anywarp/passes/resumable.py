@@ -7,10 +7,11 @@ native/devicelib/vortex/core.h is the other half.
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import IntEnum
 
-from anywarp.ir.builder import Builder
+from anywarp.ir.builder import Builder, inserting
 from anywarp.ir.cfg import reverse_postorder
 from anywarp.ir.module import Function, Module
 from anywarp.ir.types import I32, PTR, VOID
@@ -34,7 +35,8 @@ from anywarp.passes.utilities import (
     is_pure,
     remove_dead_code,
     remove_unreachable_blocks,
-    split_after,
+    split_at_calls,
+    take_slots,
 )
 
 # What a step is given: the thread's state and frame, and the count of the last barrier.
@@ -97,8 +99,7 @@ class _Cutter:
         self.builder = builder = Builder(module, kernel, Block("start"))
         # Computing these anew keeps them uniform, which a load from a frame is not.
         moved = _constant_in_block(module, kernel) + kernel.calls(*THREAD_CONSTANTS)
-        arrays = [each for each in kernel.instructions() if each.op == "alloca"]
-        gone = {*moved, *arrays}
+        arrays, gone = take_slots(kernel), set(moved)
         for block in kernel.blocks:
             block.instructions = [each for each in block.instructions if each not in gone]
         builder.block.instructions += moved
@@ -111,25 +112,19 @@ class _Cutter:
         kernel.blocks.insert(0, builder.block)
         kernel.replace_uses(places)
 
-    def cut(self, calls: set[Instruction]) -> list[_Cut]:
-        builder, cuts, results = self.builder, list[_Cut](), dict[Value, Value]()
-        for block in list(self.kernel.blocks):
-            for call in [each for each in block.instructions if each in calls]:
-                after, wait = split_after(self.kernel, block, call, "resumed"), call.callee_name
-                cuts.append(_Cut(block, after, len(cuts) + 1 << _WAIT_BITS | _WAITS[wait]))
-                builder.block = block
-                del block.instructions[-2:]
+    def cut(self, waits: Container[str]) -> list[_Cut]:
+        module, kernel, cuts, results = self.module, self.kernel, list[_Cut](), dict[Value, Value]()
+        for before, call, after in split_at_calls(kernel, waits, "resumed"):
+            cuts.append(_Cut(before, after, len(cuts) + 1 << _WAIT_BITS | _WAITS[call.callee_name]))
+            with inserting(module, kernel, before, -1) as builder:
                 for index, operand in enumerate(call.operands):
                     builder.store(operand, builder.offset(self.frame, _OPERANDS + I32.size * index))
-                builder.jump(after)
-                rest, after.instructions, builder.block = after.instructions, [], after
-                if wait == BARRIER_COUNT:
+            with inserting(module, kernel, after, 0) as builder:
+                if call.callee_name == BARRIER_COUNT:
                     results[call] = builder.call(VOTES, I32)
                 elif call.type is not VOID:
                     results[call] = builder.load(I32, builder.offset(self.frame, _RESULT))
-                after.instructions += rest
-                block = after
-        self.kernel.replace_uses(results)
+        kernel.replace_uses(results)
         return cuts
 
     def rewire(self, cuts: list[_Cut]) -> None:
@@ -177,7 +172,8 @@ class MakeResumable(Pass):
     def apply(self, module: Module) -> None:
         kernel = the_kernel(module)
         remove_unreachable_blocks(kernel)
-        calls = set(kernel.calls(*(BARRIERS if self.has_warps else _WAITS)))
+        waits = BARRIERS if self.has_warps else tuple(_WAITS)
+        calls = kernel.calls(*waits)
         record_fact(kernel, "waits", sum({1 << _WAITS[each.callee_name] for each in calls}))
         if not calls:
             record_fact(kernel, "frame_bytes", 0)
@@ -186,7 +182,7 @@ class MakeResumable(Pass):
         drop_hints(kernel)
         remove_dead_code(module, kernel)
         cutter = _Cutter(module, kernel)
-        cutter.rewire(cuts := cutter.cut(calls))
+        cutter.rewire(cuts := cutter.cut(waits))
         record_fact(kernel, "states", " ".join(str(each.state) for each in cuts))
         record_fact(kernel, "frame_bytes", cutter.layout.size)
         record_fact(kernel, "array_bytes", cutter.array_bytes)

@@ -15,13 +15,13 @@ from anywarp.ir.types import I8, I32, Array, Int, Pointer, Type
 from anywarp.ir.values import (
     Argument,
     Instruction,
-    Integer,
     Literal,
     Value,
     escape,
     integer,
     wrap_signed,
 )
+from anywarp.passes.addresses import Place, locate
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.primitives import (
     BLOCK,
@@ -130,16 +130,6 @@ def integer_members(argument: Argument) -> dict[int, int]:
     return dict(islice(members, _MOST_MEMBERS))
 
 
-def _split_address(pointer: Value) -> tuple[Value, int]:
-    """As a base and a constant, in the form that LLVM's optimiser leaves."""
-    if isinstance(pointer, Instruction) and (pointer.op, pointer.element) == ("getelementptr", I8):
-        base, step = pointer.operands
-        if isinstance(step, Integer):
-            base, offset = _split_address(base)
-            return base, offset + step.value
-    return pointer, 0
-
-
 @dataclass(frozen=True)
 class SpecializeMembers(Pass):
     """`0+8=512` says that the integer 8 bytes into parameter 0 is 512. It is how a lambda's
@@ -153,7 +143,7 @@ class SpecializeMembers(Pass):
         return bool(_MEMBER.search(self.assume))
 
     def apply(self, module: Module) -> None:
-        kernel, known = the_kernel(module), dict[tuple[Value, int], int]()
+        kernel, known = the_kernel(module), dict[tuple[Place, int], int]()
         for found in _MEMBER.finditer(self.assume):
             index, offset, value = map(int, found.groups())
             members = integer_members(kernel.arguments[index]) if kernel.arguments[index:] else {}
@@ -162,15 +152,15 @@ class SpecializeMembers(Pass):
                     f"'{found[0]}' needs a struct as parameter {index}, with an integer at {offset}"
                 )
             for byte in range(members[offset]):
-                known[kernel.arguments[index], offset + byte] = value >> 8 * byte & 0xFF
+                known[Place(kernel.arguments[index]), offset + byte] = value >> 8 * byte & 0xFF
 
         def fold(builder: Builder, load: Instruction) -> Value | None:
             if load.op != "load" or not isinstance(load.type, Int) or load.type.bits % 8:
                 return None
             # One load may cover several members, of which only some are known.
-            (base, start), mask, bits = _split_address(load.address), 0, 0
+            (place, start), mask, bits = locate(load.address), 0, 0
             for byte in range(load.type.bits // 8):
-                if (value := known.get((base, start + byte))) is not None:
+                if (value := known.get((place, start + byte))) is not None:
                     mask, bits = mask | 0xFF << 8 * byte, bits | value << 8 * byte
             if not mask:
                 return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 
 from anywarp.ir.builder import Builder, inserting
 from anywarp.ir.cfg import reachable
@@ -292,6 +292,27 @@ def split_after(function: Function, block: Block, instruction: Instruction, name
         for phi in successor.phis:
             phi.blocks = [rest if source is block else source for source in phi.blocks]
     return rest
+
+
+def split_at_calls(
+    function: Function, callees: Container[str], name: str
+) -> list[tuple[Block, Instruction, Block]]:
+    """Takes these calls out, and ends a block at each. Returns it, the call and the block after."""
+    cuts = []
+    for block in list(function.blocks):
+        for call in [each for each in block.instructions if each.callee_name in callees]:
+            cuts.append((block, call, rest := split_after(function, block, call, name)))
+            block.instructions.remove(call)
+            block = rest
+    return cuts
+
+
+def take_slots(function: Function) -> list[Instruction]:
+    """Removes the allocas, and returns them."""
+    slots = [each for each in function.instructions() if each.op == "alloca"]
+    for block in function.blocks:
+        block.instructions = [each for each in block.instructions if each.op != "alloca"]
+    return slots
 
 
 def closure(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:

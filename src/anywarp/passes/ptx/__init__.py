@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from anywarp.ir.builder import Builder, inserting
 from anywarp.ir.module import Function, Module
-from anywarp.ir.types import VOID, Int, Pointer, Signature, Struct, Type, bit_width
+from anywarp.ir.types import VOID, Int, Signature, Struct, Type, bit_width
 from anywarp.ir.values import Argument, Block, CallSite, InlineAssembly, Value, unescape
 from anywarp.passes.base import Pass
 from anywarp.passes.primitives import PREFIX
@@ -100,7 +100,7 @@ class _Translation:
     def _output(self, index: int, type_: Type) -> Value:
         register = self.declared[(), f"${index}"]
         value = self.builder.load(Int(register.bits), register.address)
-        return self.builder.cast("inttoptr" if type(type_) is Pointer else "bitcast", value, type_)
+        return self.builder.reinterpret(value, type_)
 
     def _lower(self, step: Step) -> None:
         kinds = [kind for kind in map(Kind.named, step.modifiers) if kind]

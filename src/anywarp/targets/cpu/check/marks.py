@@ -11,10 +11,10 @@ import re
 from dataclasses import dataclass
 
 from anywarp.ir.builder import DELETED, Builder, rewrite
-from anywarp.ir.data import address_terms
 from anywarp.ir.module import Module
 from anywarp.ir.types import I32, I64, PTR, VOID
 from anywarp.ir.values import ATOMIC_OPS, FALSE, Instruction, Integer, Value, integer, zero
+from anywarp.passes.addresses import locate
 from anywarp.passes.base import Pass
 from anywarp.passes.optimize import restore_ssa
 from anywarp.passes.primitives import PREFIX
@@ -34,15 +34,10 @@ def generic(builder: Builder, pointer: Value) -> Value:
 
 
 def is_inside_private(address: Value, size: Value) -> bool:
-    offset = 0
-    while isinstance(address, Instruction) and address.op == "getelementptr" and address.element:
-        constant, variable = address_terms(address.element, address.operands[1:])
-        if variable:
-            return False
-        address, offset = address.operands[0], offset + constant
-    if not (isinstance(address, Instruction) and address.op == "alloca" and address.element):
+    (root, terms), offset = locate(address)
+    if terms or not (isinstance(root, Instruction) and root.op == "alloca" and root.element):
         return False
-    return isinstance(size, Integer) and 0 <= offset <= address.element.size - size.unsigned
+    return isinstance(size, Integer) and 0 <= offset <= root.element.size - size.unsigned
 
 
 def _span(builder: Builder, mark: str, call: Instruction, index: int, *rest: Value) -> Value:

@@ -7,11 +7,11 @@ from collections import Counter
 from anywarp.ir.module import Module
 from anywarp.ir.types import VOID
 from anywarp.ir.values import ATOMIC_OPS, Block, Instruction, Value
+from anywarp.passes.addresses import locate
 from anywarp.passes.base import the_kernel
 from anywarp.passes.divergence import Control
 from anywarp.passes.primitives import THREAD
 from anywarp.passes.shapes import UNIFORM, Shape, Shapes
-from anywarp.targets.cpu.vector.merging import locate
 
 # How often a loop is taken to go round.
 _ROUNDS = 16
@@ -46,7 +46,7 @@ class Costs:
         return scattered / max(work, 1)
 
     def _is_private(self, access: Instruction) -> bool:
-        root = locate(access.address)[0][0]
+        root = locate(access.address)[0].root
         return isinstance(root, Instruction) and root.op == "alloca"
 
     def pressure(self) -> int:

@@ -27,7 +27,7 @@ from anywarp.passes.divergent_barriers import cut_at_barriers
 from anywarp.passes.frames import Frame, KeptValues, live_into
 from anywarp.passes.optimize import restore_ssa
 from anywarp.passes.primitives import BARRIERS, GANG, SCRATCH
-from anywarp.passes.utilities import is_pure, origins, remove_dead_code
+from anywarp.passes.utilities import is_pure, origins, remove_dead_code, take_slots
 from anywarp.targets.cpu.vector.layout import Layout
 
 _FINISHED = -1
@@ -87,9 +87,7 @@ def _replace_calls(kernel: Function, replacements: dict[Value, Value]) -> None:
 
 
 def _new_entry(module: Module, kernel: Function) -> Builder:
-    first = kernel.entry
-    kernel.blocks.insert(0, Block("block", [e for e in first.instructions if e.op == "alloca"]))
-    first.instructions = [each for each in first.instructions if each.op != "alloca"]
+    kernel.blocks.insert(0, Block("block", take_slots(kernel)))
     return Builder(module, kernel, kernel.entry)
 
 

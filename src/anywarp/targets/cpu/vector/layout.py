@@ -23,6 +23,7 @@ from anywarp.passes.primitives import (
     WARP_SIZE,
 )
 from anywarp.passes.specialize import BlockShape
+from anywarp.passes.utilities import take_slots
 
 ENTER_THREAD = PREFIX + "enter_thread"
 
@@ -121,9 +122,7 @@ class PlaceThreads(Layout):
 
     def apply(self, module: Module) -> None:
         kernel = the_kernel(module)
-        first, start, end = kernel.entry, Block("start"), Block("idle")
-        start.instructions = [each for each in first.instructions if each.op == "alloca"]
-        first.instructions = [each for each in first.instructions if each.op != "alloca"]
+        first, start, end = kernel.entry, Block("start", take_slots(kernel)), Block("idle")
         kernel.blocks.insert(0, start)
         builder = Builder(module, kernel, start)
         sizes = self.sizes(builder)

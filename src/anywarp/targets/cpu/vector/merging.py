@@ -8,53 +8,21 @@ from dataclasses import dataclass, field
 from functools import reduce
 
 from anywarp.ir.builder import DELETED, Builder, rewrite
-from anywarp.ir.data import address_terms
 from anywarp.ir.module import Module
 from anywarp.ir.types import F32, F64, I8, I16, I32, I64, PTR, Int, Type, Vector
-from anywarp.ir.values import Argument, Block, Instruction, Integer, Value
+from anywarp.ir.values import Argument, Block, Instruction, Value
+from anywarp.passes.addresses import Place, locate
 from anywarp.passes.base import the_kernel
 from anywarp.passes.divergence import Control
+from anywarp.passes.plain_intrinsics import bits_of
 from anywarp.passes.primitives import SCRATCH, SHARED_MEMORY
-from anywarp.passes.shapes import Shapes, operation_of
+from anywarp.passes.shapes import Shapes
 from anywarp.passes.utilities import is_pure, origins
 from anywarp.targets.cpu.vector.layout import Layout
 from anywarp.targets.cpu.vector.memory import MOST_SPREAD
 
 _FIELD_TYPES = (I8, I16, I32, I64, F32, F64, PTR)
 _WIDEST = 16
-_NO_WRAP = {"sext": "nsw", "zext": "nuw"}
-# A pointer, and what is added to it apart from a constant: values, their extensions and scales.
-_Place = tuple[Value, frozenset[tuple[Value, str, int]]]
-
-
-def _without_constant(index: Value) -> tuple[Value, str, int]:
-    extension, constant = "", 0
-    while isinstance(index, Instruction):
-        is_exact = not extension or not {"disjoint", _NO_WRAP[extension]}.isdisjoint(index.flags)
-        if index.op in _NO_WRAP and not extension:
-            extension = "sext" if "nneg" in index.flags else index.op
-        elif operation_of(index) == "add" and is_exact and isinstance(index.operands[1], Integer):
-            added = index.operands[1]
-            constant += added.unsigned if extension == "zext" else added.value
-        else:
-            break
-        index = index.operands[0]
-    return index, extension, constant
-
-
-def locate(pointer: Value) -> tuple[_Place, int]:
-    total, scales = 0, dict[tuple[Value, str], int]()
-    while isinstance(pointer, Instruction) and pointer.op == "getelementptr" and pointer.element:
-        constant, terms = address_terms(pointer.element, pointer.operands[1:])
-        total += constant
-        for index, scale in terms:
-            value, extension, added = (
-                _without_constant(index) if index.type == I64 else (index, "sext", 0)
-            )
-            scales[value, extension] = scales.get((value, extension), 0) + scale
-            total += added * scale
-        pointer = pointer.operands[0]
-    return (pointer, frozenset((*term, scale) for term, scale in scales.items())), total
 
 
 def _memory_of(pointer: Value) -> Value | str | None:
@@ -80,7 +48,7 @@ class _Run:
 
 
 def _runs(module: Module, block: Block) -> Iterator[_Run]:
-    open_runs: dict[tuple[str, _Place], _Run] = {}
+    open_runs: dict[tuple[str, Place], _Run] = {}
     for each in block.instructions:
         if each.op == "phi" or is_pure(module, each):
             continue
@@ -160,12 +128,6 @@ def _chunks(run: _Run, stride: int | None) -> Iterator[_Chunk]:
         yield from filter(None, [chunk])
 
 
-def _as_number(builder: Builder, value: Value) -> Value:
-    return builder.cast(
-        "ptrtoint" if value.type == PTR else "bitcast", value, Int(8 * value.type.size)
-    )
-
-
 def _merge(builder: Builder, each: Instruction, chunk: _Chunk) -> Value:
     word, count = chunk.word, chunk.size // chunk.word.size
     offset = next(at for at, access in chunk.accesses if access is each) - chunk.start
@@ -177,12 +139,12 @@ def _merge(builder: Builder, each: Instruction, chunk: _Chunk) -> Value:
         index, within = divmod(offset, word.size)
         bits = builder.binary("lshr", chunk.loaded[index], 8 * within)
         number = builder.resize(bits, Int(8 * each.type.size))
-        return builder.cast("inttoptr" if each.type == PTR else "bitcast", number, each.type)
+        return builder.reinterpret(number, each.type)
     if each is chunk.accesses[-1][1]:
         parts: list[list[Value]] = [[] for _ in range(count)]
         for at, store in chunk.accesses:
             index, within = divmod(at - chunk.start, word.size)
-            number = builder.resize(_as_number(builder, store.operands[0]), word)
+            number = builder.resize(bits_of(builder, store.operands[0]), word)
             parts[index].append(builder.binary("shl", number, 8 * within))
         words = [reduce(lambda a, b: builder.binary("or", a, b), own) for own in parts]
         stored = builder.assemble(whole_type, words) if count > 1 else words[0]

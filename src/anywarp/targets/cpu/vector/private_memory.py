@@ -9,14 +9,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import partial
 
-from anywarp.ir.builder import DELETED, Builder, inserting, rewrite
+from anywarp.ir.builder import Builder, inserting, rewrite
 from anywarp.ir.module import Function, Module
-from anywarp.ir.types import CACHE_LINE, I32, I64, PTR, Int, Type, align_up, bit_width
+from anywarp.ir.types import CACHE_LINE, I32, I64, PTR, Type, align_up, bit_width
 from anywarp.ir.values import Instruction, Value, is_undefined
+from anywarp.passes.addresses import access_in_pieces
 from anywarp.passes.base import record_fact, the_kernel
 from anywarp.passes.inductions import byte_offset
 from anywarp.passes.primitives import BARRIERS, GANG, SCRATCH
-from anywarp.passes.utilities import alignment_at, origins
+from anywarp.passes.utilities import alignment_at, origins, take_slots
 from anywarp.targets.cpu.vector.layout import Layout
 
 _LARGEST_UNIT = 8
@@ -70,31 +71,6 @@ def _stored_bytes(type_: Type) -> int:
     return (bit_width(type_) + 7) // 8
 
 
-def _as(builder: Builder, value: Value, type_: Type) -> Value:
-    if isinstance(value.type, Int) and isinstance(type_, Int):
-        return builder.resize(value, type_)
-    op = "ptrtoint" if value.type == PTR else "inttoptr" if type_ == PTR else "bitcast"
-    return builder.cast(op, value, type_)
-
-
-def _access_by_units(builder: Builder, access: Instruction, unit: int, width: int) -> Value:
-    size = _stored_bytes(access.accessed_type)
-    whole, piece = Int(8 * size), Int(8 * unit)
-    places = [(8 * at, builder.offset(access.address, at * width)) for at in range(0, size, unit)]
-    if access.op == "store":
-        bits = _as(builder, access.operands[0], whole)
-        for shift, address in places:
-            builder.store(builder.resize(builder.binary("lshr", bits, shift), piece), address, unit)
-        return DELETED
-    total, *rest = (
-        builder.binary("shl", builder.resize(builder.load(piece, address, unit), whole), shift)
-        for shift, address in places
-    )
-    for part in rest:
-        total = builder.binary("or", total, part)
-    return _as(builder, total, access.type)
-
-
 def _interleave(
     families: dict[Value, _Family], width: int, builder: Builder, each: Instruction
 ) -> Value | None:
@@ -106,8 +82,8 @@ def _interleave(
         return builder.offset(each.operands[0], builder.mul(byte_offset(builder, each), width))
     if is_access:
         each.flags, each.ordering, each.align = (), "", family.unit
-        if _stored_bytes(each.accessed_type) > family.unit:
-            return _access_by_units(builder, each, family.unit, width)
+        if (size := _stored_bytes(each.accessed_type)) > family.unit:
+            return access_in_pieces(builder, each, size, family.unit, width)
     return None
 
 
@@ -133,8 +109,7 @@ class PlacePrivateMemory(Layout):
         # Without barriers a gang finishes before the next starts, so all can use the same copies.
         copies = self.most_gangs if kernel.calls(*BARRIERS) else 1
         record_fact(kernel, "scratch_bytes", end * copies)
-        for block in kernel.blocks:
-            block.instructions = [each for each in block.instructions if each.op != "alloca"]
+        take_slots(kernel)
         with inserting(module, kernel, kernel.entry, 0) as builder:
             base: Value = builder.call(SCRATCH, PTR)
             if copies > 1:
