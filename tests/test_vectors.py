@@ -1,8 +1,11 @@
 """The vectoriser, on code that it could get wrong, and its reasons for falling back."""
 
+import re
+
 import pytest
 
-from support import TESTS, narrower_processor, run_file, succeeded
+from anywarp.targets.cpu.vector.memory import MARGIN
+from support import ROOT, TESTS, narrower_processor, run_file, succeeded
 
 PROGRAMS = sorted(TESTS.glob("vectors/*.cu"))
 SETTINGS = {
@@ -19,6 +22,11 @@ def test_vector_code_is_right(source, setting):
     result = run_file(source, env=SETTINGS[setting] | {"ANYWARP_DEBUG": 1})
     assert succeeded(result) == "ok\n"
     assert "runs on vectors" in result.stderr and "runs on cpu-threads" not in result.stderr
+
+
+def test_the_runtime_maps_the_margin_that_vector_code_reads():
+    header = (ROOT / "native/runtime/devices/cpu/kernel_abi.h").read_text()
+    assert int(re.search(r"kMargin = (\d+) << 10;", header)[1]) << 10 >= MARGIN
 
 
 FALLBACKS = {

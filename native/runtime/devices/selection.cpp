@@ -5,11 +5,11 @@
 #include "core/package.h"
 #include "core/status.h"
 #include "devices/amd/amd_device.h"
+#include "devices/batched/batched_device.h"
 #include "devices/cpu/check/checker.h"
 #include "devices/cpu/cpu_device.h"
 #include "devices/nvidia/nvidia_device.h"
 #include "devices/opencl/opencl_device.h"
-#include "devices/spirv/spirv_device.h"
 #include "devices/vortex/vortex_device.h"
 #include "devices/vulkan/vulkan_device.h"
 
@@ -32,9 +32,9 @@ constexpr Kind kKinds[] = {
     {"nvidia", nvidia::openDevices, nvidia::openDevices, "PTX through the driver"},
     // Until it has been seen to work, it must be asked for.
     {"amd", amd::openDevices, nullptr, "never run on hardware"},
-    {"opencl", opencl::openDevices, [] { return spirv::hardwareAmong(opencl::openDevices); },
+    {"opencl", opencl::openDevices, [] { return batched::hardwareAmong(opencl::openDevices); },
      "SPIR-V through OpenCL"},
-    {"vulkan", vulkan::openDevices, [] { return spirv::hardwareAmong(vulkan::openDevices); },
+    {"vulkan", vulkan::openDevices, [] { return batched::hardwareAmong(vulkan::openDevices); },
      "SPIR-V through Vulkan"},
     {"vortex", vortex::openDevices, nullptr, "RISC-V through a Vortex driver"},
     {"cpu", cpu::openVectorDevices, cpu::openVectorDevices, "SIMD lanes on all cores"},

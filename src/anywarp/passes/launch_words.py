@@ -2,7 +2,7 @@
 
 A launch is one buffer: a header, then the arguments. The kernel reads words of it, and the runtime
 passes just those. Arguments that do not fit, or that are indexed, are spilled to device memory.
-native/runtime/devices/spirv/kernel_abi.h is the other half.
+native/runtime/devices/batched/kernel_abi.h is the other half.
 """
 
 from __future__ import annotations

@@ -1,7 +1,7 @@
 """Some targets can neither print nor stop a launch. A kernel then leaves letters in a buffer, which
 the host reads afterwards, and a thread that fails says why and returns.
 
-native/runtime/devices/spirv/kernel_abi.h has the layout.
+native/runtime/devices/batched/kernel_abi.h has the layout.
 """
 
 from __future__ import annotations

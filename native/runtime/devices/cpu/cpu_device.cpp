@@ -13,7 +13,6 @@
 namespace anywarp::cpu {
 namespace {
 
-constexpr size_t kMostHeldOutput = 8 << 20;
 constexpr int kMostDevices = 64;
 constexpr size_t kLargestStack = 512 << 10;
 
@@ -22,7 +21,7 @@ std::vector<std::unique_ptr<Device>> open(const char* engine) {
   int count = numericSetting("ANYWARP_CPU_DEVICES", 1, 1, kMostDevices);
   for (int index = 0; index < count; index++)
     devices.push_back(isChecking() ? std::make_unique<check::CheckedDevice>(index)
-                                    : std::make_unique<CpuDevice>(engine, index));
+                                   : std::make_unique<CpuDevice>(engine, index));
   return devices;
 }
 
@@ -66,23 +65,6 @@ void CpuDevice::setLimit(cudaLimit limit, size_t value) {
   if (limit != cudaLimitStackSize) return;
   require(value <= kLargestStack);
   stackLimit = value;
-}
-
-void CpuDevice::addOutput(const std::string& text) {
-  std::unique_lock lock(outputMutex_);
-  bool isFull = (output_ += text).size() > kMostHeldOutput;
-  hasOutput_ = true;
-  lock.unlock();
-  if (isFull) flushOutput();
-}
-
-void CpuDevice::flushOutput() {
-  if (!hasOutput_) return;
-  std::lock_guard lock(outputMutex_);
-  fwrite(output_.data(), 1, output_.size(), stdout);
-  fflush(stdout);
-  output_.clear();
-  hasOutput_ = false;
 }
 
 void CpuDevice::reset() {

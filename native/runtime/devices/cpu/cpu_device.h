@@ -3,6 +3,7 @@
 
 #include "core/host_backed.h"
 #include "devices/cpu/heap.h"
+#include "devices/held_output.h"
 
 namespace anywarp::cpu {
 
@@ -19,21 +20,16 @@ class CpuDevice : public Device, public HostBacked {
   std::unique_ptr<KernelCode> load(const Artifact& artifact, const KernelDescription& kernel,
                                    const std::vector<void*>& variables) override;
   void setLimit(cudaLimit limit, size_t value) override;
-  void flushOutput() override;
+  void flushOutput() override { output.flush(); }
   void reset() override;
 
-  // Holds a kernel's text until the host next waits, as a GPU does.
-  void addOutput(const std::string& text);
-
+  HeldOutput output;
   std::atomic<size_t> stackLimit{0};
 
  private:
   const char* engine_;
   cudaDeviceProp properties_;
   Heap heap_;
-  std::mutex outputMutex_;
-  std::string output_;
-  std::atomic<bool> hasOutput_{false};
 };
 
 std::vector<std::unique_ptr<Device>> openVectorDevices();

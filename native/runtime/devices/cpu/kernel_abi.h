@@ -4,6 +4,10 @@
 
 namespace anywarp::cpu {
 
+// Slack on both sides of shared and private memory, where a GPU would forgive a small overrun.
+// The code of anywarp/targets/cpu/vector/memory.py reads it for lanes that are masked off.
+constexpr unsigned long kMargin = 64 << 10;
+
 struct BlockState;
 struct Probes;
 

@@ -9,25 +9,13 @@
 #include "devices/cpu/kernel.h"
 #include "devices/cpu/pool.h"
 #include "devices/cpu/transfers.h"
+#include "devices/timeline_queue.h"
 
 namespace anywarp::cpu {
 namespace {
 
 class Timeline;
-
-// Reached when its timeline has completed `ticket` steps.
-struct Point final : Marker {
-  bool reached() override;
-  void wait() override;
-  float millisecondsSince(Marker& earlier) override {
-    std::chrono::duration<float, std::milli> elapsed = time - static_cast<Point&>(earlier).time;
-    return elapsed.count();
-  }
-
-  std::shared_ptr<Timeline> timeline;
-  uint64_t ticket;
-  Clock::time_point time;
-};
+using Point = TimelinePoint<Timeline>;
 
 struct Stamp {
   std::shared_ptr<Point> point;
@@ -102,7 +90,7 @@ class Timeline final : public Task, public std::enable_shared_from_this<Timeline
     if (auto* command = std::get_if<Command>(&step)) {
       std::visit([this](auto& work) { execute(work); }, *command);
     } else if (auto* stamp = std::get_if<Stamp>(&step)) {
-      stamp->point->time = Clock::now();
+      stamp->point->stamp();
     } else {
       auto& point = static_cast<Point&>(*std::get<Await>(step).marker);
       std::shared_ptr<Timeline> leader = point.timeline;
@@ -165,18 +153,14 @@ class Timeline final : public Task, public std::enable_shared_from_this<Timeline
   std::atomic<uint64_t> submitted_{0}, completed_{0};
 };
 
-bool Point::reached() { return timeline->completed(ticket); }
-void Point::wait() { timeline->waitUntil(ticket); }
-
-class TimelineQueue final : public Queue {
+class PoolQueue final : public TimelineQueue<Timeline> {
  public:
-  explicit TimelineQueue(Device& device) : timeline_(std::make_shared<Timeline>(device)) {}
+  using TimelineQueue::TimelineQueue;
 
   void submit(Command&& command) override { timeline_->push(std::move(command)); }
 
   std::shared_ptr<Marker> mark(bool timed) override {
-    auto point = std::make_shared<Point>();
-    point->timeline = timeline_;
+    auto point = newPoint();
     point->ticket = timed ? timeline_->push(Stamp{point}) : timeline_->submitted();
     return point;
   }
@@ -184,16 +168,12 @@ class TimelineQueue final : public Queue {
   void waitFor(std::shared_ptr<Marker> marker) override {
     if (!marker->reached()) timeline_->push(Await{std::move(marker)});
   }
-
-  void synchronize() override { timeline_->waitUntil(timeline_->submitted()); }
-  bool idle() override { return timeline_->completed(timeline_->submitted()); }
-
- private:
-  std::shared_ptr<Timeline> timeline_;
 };
 
 }  // namespace
 
-std::unique_ptr<Queue> createQueue(Device& device) { return std::make_unique<TimelineQueue>(device); }
+std::unique_ptr<Queue> createQueue(Device& device) {
+  return std::make_unique<PoolQueue>(std::make_shared<Timeline>(device));
+}
 
 }  // namespace anywarp::cpu

@@ -16,8 +16,6 @@ namespace {
 constexpr size_t kOwnStackBytes = 64 << 20;
 // Room for spilled registers and for the runtime's own calls, printf above all.
 constexpr size_t kFiberReserve = 64 << 10;
-// Slack on both sides of shared and private memory, where a GPU would forgive a small overrun.
-constexpr size_t kMargin = 64 << 10;
 
 constexpr unsigned kPausesPerYield = 4096;
 
@@ -51,7 +49,7 @@ void RunningLaunch::addOutput(uint64_t firstBlock, std::string text) {
 
 void RunningLaunch::publishOutput() {
   std::sort(output_.begin(), output_.end());
-  for (const auto& [block, text] : output_) kernel.device.addOutput(text);
+  for (const auto& [block, text] : output_) kernel.device.output.add(text);
 }
 
 const Services Worker::kServices = {

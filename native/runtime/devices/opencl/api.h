@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "devices/spirv/library.h"
+#include "devices/batched/library.h"
 
 namespace anywarp::opencl {
 
@@ -50,14 +50,14 @@ using Event = Handle;
   X(EnqueueCopyBuffer, Status, Handle, Handle, Handle, size_t, size_t, size_t, ANYWARP_WAITS)      \
   X(EnqueueFillBuffer, Status, Handle, Handle, const void*, size_t, size_t, size_t, ANYWARP_WAITS)
 
-struct Api : spirv::Library {
+struct Api : batched::Library {
   Api() : Library("libOpenCL.so.1", "OpenCL's loader") {
 #define ANYWARP_BIND(name, ...) bind(name, "cl" #name);
     ANYWARP_OPENCL_CALLS(ANYWARP_BIND)
 #undef ANYWARP_BIND
   }
 
-#define ANYWARP_DECLARE(name, ...) spirv::Function<__VA_ARGS__> name;
+#define ANYWARP_DECLARE(name, ...) batched::Function<__VA_ARGS__> name;
   ANYWARP_OPENCL_CALLS(ANYWARP_DECLARE)
 #undef ANYWARP_DECLARE
 };

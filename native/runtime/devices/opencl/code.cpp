@@ -1,7 +1,7 @@
 #include "devices/opencl/code.h"
 
 #include "core/status.h"
-#include "devices/spirv/queue.h"
+#include "devices/batched/queue.h"
 
 namespace anywarp::opencl {
 namespace {
@@ -73,7 +73,7 @@ Code::Code(const Adapter& adapter, Handle context, const Artifact& artifact,
   kernel = cl().CreateKernel(program_, artifact.facts.text("entry").c_str(), &status);
   check(status, ("create " + name).c_str());
   static std::once_flag compilerIsLoaded;
-  std::call_once(compilerIsLoaded, spirv::DriverUse::precedeExitHandlers);
+  std::call_once(compilerIsLoaded, batched::DriverUse::precedeExitHandlers);
 }
 
 Code::~Code() {

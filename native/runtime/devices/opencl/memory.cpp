@@ -3,8 +3,8 @@
 namespace anywarp::opencl {
 namespace {
 
-using spirv::isHidden;
-using spirv::Region;
+using batched::isHidden;
+using batched::Region;
 
 constexpr Flags kReadWrite = 1;
 enum : uint32_t { kSvmCapabilities = 0x1053, kHostUsm = 0x4190, kDeviceUsm, kSharedUsm };
@@ -98,7 +98,7 @@ class Virtual final : public Memory {
 
 class Buffers final : public Memory {
  public:
-  explicit Buffers(const spirv::SpirvDevice& device) : device_(device) {
+  explicit Buffers(const batched::BatchedDevice& device) : device_(device) {
     name = "buffer device addresses", announcement = 0x5002;
   }
 
@@ -141,12 +141,13 @@ class Buffers final : public Memory {
     return {region->handle.get(), pointer - addressOf(region->handle.get())};
   }
 
-  const spirv::SpirvDevice& device_;
+  const batched::BatchedDevice& device_;
 };
 
 }  // namespace
 
-std::unique_ptr<Memory> Memory::choose(const Adapter& adapter, const spirv::SpirvDevice& device) {
+std::unique_ptr<Memory> Memory::choose(const Adapter& adapter,
+                                       const batched::BatchedDevice& device) {
   Flags svm = isHidden("svm") ? 0 : adapter.number(kSvmCapabilities);
   if (isHidden("fine-svm")) svm &= kCoarseSvm;
   std::unique_ptr<Memory> best;

@@ -3,14 +3,14 @@
 #include <cstring>
 
 #include "core/status.h"
+#include "devices/batched/queue.h"
 #include "devices/opencl/code.h"
 #include "devices/opencl/memory.h"
-#include "devices/spirv/queue.h"
 
 namespace anywarp::opencl {
 namespace {
 
-using namespace spirv;
+using namespace batched;
 
 enum Question : uint32_t {
   kPlatformName = 0x0902,
@@ -31,7 +31,7 @@ enum Question : uint32_t {
 
 class OpenClChannel final : public Channel {
  public:
-  OpenClChannel(const SpirvDevice& device, Memory& memory, Handle queue)
+  OpenClChannel(const BatchedDevice& device, Memory& memory, Handle queue)
       : device_(device), memory_(memory), queue_(queue) {}
 
   void launch(const Dispatch& dispatch) override {
@@ -99,15 +99,15 @@ class OpenClChannel final : public Channel {
             "be told of a kernel's memory");
   }
 
-  const SpirvDevice& device_;
+  const BatchedDevice& device_;
   Memory& memory_;
   Handle queue_;
 };
 
-class OpenClDevice final : public SpirvDevice {
+class OpenClDevice final : public BatchedDevice {
  public:
   explicit OpenClDevice(const Adapter& adapter)
-      : SpirvDevice("opencl"), adapter_(adapter), memory_(Memory::choose(adapter, *this)) {
+      : BatchedDevice("opencl"), adapter_(adapter), memory_(Memory::choose(adapter, *this)) {
     constexpr Flags kGpu = 4, kSubnormals = 1, kRoundsCorrectly = 1 << 7, kAdds = 1 << 1 | 1 << 17;
     std::string languages = adapter.text(kLanguages);
     std::string platform = bytesOf(cl().GetPlatformInfo, kPlatformName, adapter.platform).c_str();

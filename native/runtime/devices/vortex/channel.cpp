@@ -25,12 +25,12 @@ cudaError_t errorOf(const Report* report) {
   }
 }
 
-class VortexChannel final : public spirv::Channel {
+class VortexChannel final : public batched::Channel {
  public:
-  VortexChannel(spirv::SpirvDevice& device, Driver& driver, Memory& memory)
+  VortexChannel(batched::BatchedDevice& device, Driver& driver, Memory& memory)
       : device_(device), driver_(driver), memory_(memory) {}
 
-  void launch(const spirv::Dispatch& dispatch) override {
+  void launch(const batched::Dispatch& dispatch) override {
     const Code& code = *static_cast<Code*>(dispatch.code);
     std::string arguments = argumentsOf(code, dispatch);
     std::lock_guard lock(driver_.mutex);
@@ -41,7 +41,7 @@ class VortexChannel final : public spirv::Channel {
 
   void copy(const Copy& copy) override {
     std::lock_guard lock(driver_.mutex);
-    spirv::forEachRow(copy.extent, [&](size_t y, size_t z) {
+    batched::forEachRow(copy.extent, [&](size_t y, size_t z) {
       memory_.copy(copy.to.at(y, z), copy.from.at(y, z), copy.extent.bytes);
     });
   }
@@ -49,9 +49,9 @@ class VortexChannel final : public spirv::Channel {
   void fill(const Fill& fill) override {
     constexpr size_t kPiece = 1 << 20;
     std::vector<char> pattern(std::min(fill.extent.bytes, kPiece));
-    spirv::fillOnHost({{pattern.data()}, {pattern.size()}, fill.value, fill.valueBytes});
+    batched::fillOnHost({{pattern.data()}, {pattern.size()}, fill.value, fill.valueBytes});
     std::lock_guard lock(driver_.mutex);
-    spirv::forEachRow(fill.extent, [&](size_t y, size_t z) {
+    batched::forEachRow(fill.extent, [&](size_t y, size_t z) {
       for (size_t at = 0; at < fill.extent.bytes; at += kPiece)
         memory_.copy(fill.to.at(y, z) + at, pattern.data(),
                      std::min(kPiece, fill.extent.bytes - at));
@@ -61,7 +61,7 @@ class VortexChannel final : public spirv::Channel {
   void finish() override {}
 
  private:
-  std::string argumentsOf(const Code& code, const spirv::Dispatch& dispatch) {
+  std::string argumentsOf(const Code& code, const batched::Dispatch& dispatch) {
     const dim3& block = dispatch.shape.block;
     size_t frames = (block.x * block.y * block.z + 31) / 32 * 32;
     size_t ofCore = code.frameBytes ? sizeof(BlockRecord) + frames * code.frameBytes : 0;
@@ -97,7 +97,7 @@ class VortexChannel final : public spirv::Channel {
     device_.fault = errorOf(report);
   }
 
-  spirv::SpirvDevice& device_;
+  batched::BatchedDevice& device_;
   Driver& driver_;
   Memory& memory_;
   std::shared_ptr<char> scratch_;
@@ -115,8 +115,8 @@ Code::Code(const Artifact& artifact, const std::string& name)
   for (size_t offset; listed >> offset;) offsets.push_back(offset);
 }
 
-std::unique_ptr<spirv::Channel> openChannel(spirv::SpirvDevice& device, Driver& driver,
-                                            Memory& memory) {
+std::unique_ptr<batched::Channel> openChannel(batched::BatchedDevice& device, Driver& driver,
+                                              Memory& memory) {
   return std::make_unique<VortexChannel>(device, driver, memory);
 }
 

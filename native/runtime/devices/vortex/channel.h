@@ -5,9 +5,9 @@
 
 namespace anywarp::vortex {
 
-struct Code final : spirv::DriverCode {
+struct Code final : batched::DriverCode {
   Code(const Artifact& artifact, const std::string& name);
-  void* ready(const spirv::Shape&) override { return this; }
+  void* ready(const batched::Shape&) override { return this; }
 
   const std::string image, name, symbol;
   const size_t frameBytes;
@@ -15,7 +15,7 @@ struct Code final : spirv::DriverCode {
   std::vector<size_t> offsets;
 };
 
-std::unique_ptr<spirv::Channel> openChannel(spirv::SpirvDevice& device, Driver& driver,
-                                            Memory& memory);
+std::unique_ptr<batched::Channel> openChannel(batched::BatchedDevice& device, Driver& driver,
+                                              Memory& memory);
 
 }  // namespace anywarp::vortex

@@ -54,8 +54,8 @@ void check(int status, const char* call) {
 
 Driver::Driver() {
   std::string chosen = setting("ANYWARP_VORTEX_DRIVER");
-  bind(chosen.empty() ? spirv::Library(ownSimulator().c_str(), "the simulator")
-                      : spirv::Library(chosen.c_str(), "the driver in ANYWARP_VORTEX_DRIVER"));
+  bind(chosen.empty() ? batched::Library(ownSimulator().c_str(), "the simulator")
+                      : batched::Library(chosen.c_str(), "the driver in ANYWARP_VORTEX_DRIVER"));
   if (open_(&device_))
     throw std::runtime_error(report_ ? report_(nullptr)->reason
                                      : chosen +
@@ -77,7 +77,7 @@ Driver::Driver() {
     localBytes = 0;
 }
 
-void Driver::bind(const spirv::Library& library) {
+void Driver::bind(const batched::Library& library) {
   library.bind(open_, "vx_dev_open");
   library.bind(capability_, "vx_dev_caps");
   library.bind(allocate_, "vx_mem_alloc");

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "devices/spirv/library.h"
+#include "devices/batched/library.h"
 #include "devices/vortex/api.h"
 
 namespace anywarp::vortex {
@@ -28,7 +28,7 @@ class Driver {
   uint64_t lanes, warps, cores, memoryBytes, localBytes, isa;
 
  private:
-  void bind(const spirv::Library& library);
+  void bind(const batched::Library& library);
   void probe();
 
   template <class... Parameters>

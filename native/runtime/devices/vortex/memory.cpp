@@ -46,7 +46,7 @@ std::shared_ptr<Memory::Buffer> Memory::place(size_t bytes) {
           }};
 }
 
-std::optional<spirv::Region> Memory::obtain(size_t bytes, MemoryKind kind) {
+std::optional<batched::Region> Memory::obtain(size_t bytes, MemoryKind kind) {
   std::shared_ptr<Buffer> buffer = place(bytes);
   if (!buffer) return std::nullopt;
   if (kind != MemoryKind::Device) {
@@ -54,10 +54,10 @@ std::optional<spirv::Region> Memory::obtain(size_t bytes, MemoryKind kind) {
     std::lock_guard lock(driver_.mutex);
     buffer->onHost = buffer->start, buffer->shared = bytes;
   }
-  return spirv::Region{buffer->start, bytes, kind, buffer->start, buffer};
+  return batched::Region{buffer->start, bytes, kind, buffer->start, buffer};
 }
 
-spirv::Region Memory::adopt(char* start, size_t bytes) {
+batched::Region Memory::adopt(char* start, size_t bytes) {
   // The device's copy is aligned as the host's is, and its last word is whole.
   size_t skipped = uintptr_t(start) % kPageBytes;
   std::shared_ptr<Buffer> buffer = place((skipped + bytes + 8) / 8 * 8);
@@ -90,7 +90,7 @@ void Memory::copy(char* to, const char* from, size_t bytes) {
   if (!target && !source) memmove(to, from, bytes);
 }
 
-void Memory::whileShared(const spirv::Dispatch& dispatch, const std::function<void()>& run) {
+void Memory::whileShared(const batched::Dispatch& dispatch, const std::function<void()>& run) {
   std::map<Buffer*, std::string> before;
   auto share = [&](Buffer* buffer) {
     if (!buffer || !buffer->onHost || before.count(buffer)) return;

@@ -5,7 +5,7 @@
 // kernel that may use it, and the bytes that the kernel changed are copied back.
 #pragma once
 
-#include "devices/spirv/spirv_device.h"
+#include "devices/batched/batched_device.h"
 #include "devices/vortex/driver.h"
 
 namespace anywarp::vortex {
@@ -16,12 +16,12 @@ class Memory {
 
   explicit Memory(Driver& driver);
 
-  std::optional<spirv::Region> obtain(size_t bytes, MemoryKind kind);
-  spirv::Region adopt(char* start, size_t bytes);
+  std::optional<batched::Region> obtain(size_t bytes, MemoryKind kind);
+  batched::Region adopt(char* start, size_t bytes);
 
   // The caller of these holds the driver's mutex.
   void copy(char* to, const char* from, size_t bytes);
-  void whileShared(const spirv::Dispatch& dispatch, const std::function<void()>& run);
+  void whileShared(const batched::Dispatch& dispatch, const std::function<void()>& run);
 
  private:
   struct Buffer {

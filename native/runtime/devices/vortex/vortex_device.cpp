@@ -1,7 +1,7 @@
 #include "devices/vortex/vortex_device.h"
 
 #include "core/status.h"
-#include "devices/spirv/queue.h"
+#include "devices/batched/queue.h"
 #include "devices/vortex/channel.h"
 #include "devices/vortex/launch_abi.h"
 
@@ -21,10 +21,10 @@ std::string counted(uint64_t count, const char* thing) {
   return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
 }
 
-class VortexDevice final : public spirv::SpirvDevice {
+class VortexDevice final : public batched::BatchedDevice {
  public:
   explicit VortexDevice(Hardware& hardware)
-      : SpirvDevice("vortex"),
+      : BatchedDevice("vortex"),
         driver_(hardware.driver),
         memory_(hardware.memory),
         stackBytes_(numericSetting(kStackSetting, kUsualStack, kLeastStack, kMostStack) / 16 * 16) {
@@ -39,7 +39,7 @@ class VortexDevice final : public spirv::SpirvDevice {
     model_ = "lanes=" + std::to_string(lanes) + "+stack=" + std::to_string(stackBytes_);
     if (has(extension('A'), "atomics")) model_ += "+atomics";
     for (const char* each : kOptimisations)
-      if (spirv::isHidden(each) || spirv::isHidden("all")) model_ += std::string("+no-") + each;
+      if (batched::isHidden(each) || batched::isHidden("all")) model_ += std::string("+no-") + each;
 
     limits.sharedBytes = driver_.localBytes;
     limits.blockThreads = properties_.maxThreadsPerBlock;
@@ -55,12 +55,12 @@ class VortexDevice final : public spirv::SpirvDevice {
 
   Record target() const override { return Record().add("target", family).add("processor", model_); }
 
-  std::unique_ptr<spirv::Channel> openChannel() override {
+  std::unique_ptr<batched::Channel> openChannel() override {
     return vortex::openChannel(*this, driver_, memory_);
   }
 
-  std::unique_ptr<spirv::DriverCode> build(const Artifact& artifact,
-                                           const std::string& name) override {
+  std::unique_ptr<batched::DriverCode> build(const Artifact& artifact,
+                                             const std::string& name) override {
     if (!has(extension('M'), "multiplication"))
       refuse(name, "the instructions of the M extension, such as mul");
     if (!has(extension('F'), "floats")) refuse(name, "the instructions of the F extension");
@@ -74,14 +74,14 @@ class VortexDevice final : public spirv::SpirvDevice {
 
  private:
   bool has(uint64_t bits, const char* name) const {
-    return driver_.isa & bits && !spirv::isHidden(name);
+    return driver_.isa & bits && !batched::isHidden(name);
   }
 
-  std::optional<spirv::Region> obtain(size_t bytes, MemoryKind kind) override {
+  std::optional<batched::Region> obtain(size_t bytes, MemoryKind kind) override {
     return memory_.obtain(bytes, kind);
   }
 
-  spirv::Region adopt(char* start, size_t bytes) override { return memory_.adopt(start, bytes); }
+  batched::Region adopt(char* start, size_t bytes) override { return memory_.adopt(start, bytes); }
 
   Driver& driver_;
   Memory& memory_;
@@ -93,7 +93,7 @@ class VortexDevice final : public spirv::SpirvDevice {
 
 std::vector<std::unique_ptr<Device>> openDevices() {
   static Hardware& hardware = *new Hardware;
-  spirv::DriverUse::precedeExitHandlers();
+  batched::DriverUse::precedeExitHandlers();
   std::vector<std::unique_ptr<Device>> devices;
   devices.push_back(std::make_unique<VortexDevice>(hardware));
   return devices;

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/status.h"
-#include "devices/spirv/queue.h"
+#include "devices/batched/queue.h"
 
 namespace anywarp::vulkan {
 namespace {
@@ -135,7 +135,7 @@ Handle Adapter::device() {
     LayoutInfo layoutInfo;
     layoutInfo.ranges = &words;
     check(vk().CreatePipelineLayout(device_, &layoutInfo, nullptr, &layout), "create a layout");
-    spirv::DriverUse::precedeExitHandlers();
+    batched::DriverUse::precedeExitHandlers();
   });
   return device_;
 }

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "devices/spirv/library.h"
+#include "devices/batched/library.h"
 
 namespace anywarp::vulkan {
 
@@ -229,14 +229,14 @@ struct BufferCopy {
   X(WaitForFences, Result, Handle, uint32_t, const Handle*, uint32_t, uint64_t)                 \
   X(QueueSubmit, Result, Handle, uint32_t, const SubmitInfo*, Handle)
 
-struct Api : spirv::Library {
+struct Api : batched::Library {
   Api() : Library("libvulkan.so.1", "Vulkan's loader") {
 #define ANYWARP_BIND(name, ...) bind(name, "vk" #name);
     ANYWARP_VULKAN_CALLS(ANYWARP_BIND)
 #undef ANYWARP_BIND
   }
 
-#define ANYWARP_DECLARE(name, ...) spirv::Function<__VA_ARGS__> name;
+#define ANYWARP_DECLARE(name, ...) batched::Function<__VA_ARGS__> name;
   ANYWARP_VULKAN_CALLS(ANYWARP_DECLARE)
 #undef ANYWARP_DECLARE
 };

@@ -6,7 +6,7 @@
 namespace anywarp::vulkan {
 namespace {
 
-using namespace spirv;
+using namespace batched;
 
 constexpr size_t kStagingBytes = 8 << 20;
 enum : Flags { kShaders = 0x800, kTransfers = 0x1000, kHost = 0x4000 };
@@ -14,7 +14,7 @@ enum : Flags { kReads = 0x8000, kWrites = 0x10000 };
 
 class VulkanChannel final : public Channel {
  public:
-  VulkanChannel(const SpirvDevice& owner, Adapter& adapter, Memory& memory)
+  VulkanChannel(const BatchedDevice& owner, Adapter& adapter, Memory& memory)
       : owner_(owner), adapter_(adapter), memory_(memory), device_(adapter.device()) {
     Numbers pool = {39, nullptr, {0, adapter.family}}, fence = {8};
     check(vk().CreateCommandPool(device_, &pool, nullptr, &pool_), "create a command pool");
@@ -158,7 +158,7 @@ class VulkanChannel final : public Channel {
     });
   }
 
-  const SpirvDevice& owner_;
+  const BatchedDevice& owner_;
   Adapter& adapter_;
   Memory& memory_;
   const Handle device_;
@@ -171,7 +171,8 @@ class VulkanChannel final : public Channel {
 
 }  // namespace
 
-std::unique_ptr<Channel> openChannel(const SpirvDevice& device, Adapter& adapter, Memory& memory) {
+std::unique_ptr<Channel> openChannel(const BatchedDevice& device, Adapter& adapter,
+                                     Memory& memory) {
   return std::make_unique<VulkanChannel>(device, adapter, memory);
 }
 

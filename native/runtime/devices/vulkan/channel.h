@@ -5,7 +5,7 @@
 
 namespace anywarp::vulkan {
 
-std::unique_ptr<spirv::Channel> openChannel(const spirv::SpirvDevice& device, Adapter& adapter,
-                                            Memory& memory);
+std::unique_ptr<batched::Channel> openChannel(const batched::BatchedDevice& device,
+                                              Adapter& adapter, Memory& memory);
 
 }  // namespace anywarp::vulkan

@@ -22,7 +22,7 @@ Buffer::~Buffer() {
 }
 
 Memory::Memory(Adapter& adapter)
-    : importsHostMemory(!spirv::isHidden("host-memory") &&
+    : importsHostMemory(!batched::isHidden("host-memory") &&
                         adapter.want("VK_EXT_external_memory_host")),
       adapter_(adapter) {
   if (importsHostMemory)
@@ -86,13 +86,13 @@ uint64_t Memory::shift() {
   std::call_once(probed_, [&] {
     static std::atomic<unsigned> devices{0};
     std::shared_ptr<Buffer> probe = staging(kAllocationAlignment);
-    if (probe->address == uintptr_t(probe->first) && !spirv::isHidden("same-addresses")) return;
+    if (probe->address == uintptr_t(probe->first) && !batched::isHidden("same-addresses")) return;
     shift_ = kQuietAddresses + 2 * kStretch * devices++ - probe->address / kStretch * kStretch;
   });
   return shift_;
 }
 
-std::optional<spirv::Region> Memory::obtain(size_t bytes, MemoryKind kind) {
+std::optional<batched::Region> Memory::obtain(size_t bytes, MemoryKind kind) {
   std::shared_ptr<Buffer> buffer;
   if (kind == MemoryKind::Device) {
     if (bytes + kAllocationAlignment > adapter_.largestAllocation) return std::nullopt;
@@ -116,10 +116,10 @@ std::optional<spirv::Region> Memory::obtain(size_t bytes, MemoryKind kind) {
     }
   }
   char* start = buffer->first + -uintptr_t(buffer->first) % kAllocationAlignment;
-  return spirv::Region{start, bytes, kind, start, buffer};
+  return batched::Region{start, bytes, kind, start, buffer};
 }
 
-spirv::Region Memory::adopt(char* start, size_t bytes) {
+batched::Region Memory::adopt(char* start, size_t bytes) {
   size_t before = uintptr_t(start) % importUnit_;
   size_t whole = (before + bytes + importUnit_ - 1) / importUnit_ * importUnit_;
   auto buffer =

@@ -3,7 +3,7 @@
 // pointers mean the same on both, and a kernel converts one by a subtraction.
 #pragma once
 
-#include "devices/spirv/spirv_device.h"
+#include "devices/batched/batched_device.h"
 #include "devices/vulkan/adapter.h"
 
 namespace anywarp::vulkan {
@@ -25,8 +25,8 @@ class Memory {
  public:
   explicit Memory(Adapter& adapter);
 
-  std::optional<spirv::Region> obtain(size_t bytes, MemoryKind kind);
-  spirv::Region adopt(char* start, size_t bytes);
+  std::optional<batched::Region> obtain(size_t bytes, MemoryKind kind);
+  batched::Region adopt(char* start, size_t bytes);
   // For copies; only the host's side of it has a pointer.
   std::shared_ptr<Buffer> staging(size_t bytes);
   uint64_t shift();

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/status.h"
-#include "devices/spirv/queue.h"
+#include "devices/batched/queue.h"
 
 namespace anywarp::vulkan {
 namespace {
@@ -26,7 +26,7 @@ Pipelines::~Pipelines() {
   vk().DestroyShaderModule(adapter_.device(), module_, nullptr);
 }
 
-Handle Pipelines::ready(const spirv::Shape& shape) {
+Handle Pipelines::ready(const batched::Shape& shape) {
   // Sizes that differ by little share a pipeline.
   uint32_t bytes = (shape.sharedBytes + kSharedGranule - 1) / kSharedGranule * kSharedGranule;
   bytes = std::clamp(bytes, 8u, adapter_.sharedBytes / 8 * 8);
@@ -70,7 +70,7 @@ Handle Pipelines::create(const Constants& constants) {
   vk().DestroyPipelineCache(device, cache, nullptr);
   check(result, ("build " + name_).c_str());
   static std::once_flag compilerIsLoaded;
-  std::call_once(compilerIsLoaded, spirv::DriverUse::precedeExitHandlers);
+  std::call_once(compilerIsLoaded, batched::DriverUse::precedeExitHandlers);
   return pipeline;
 }
 

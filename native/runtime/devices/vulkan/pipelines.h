@@ -7,12 +7,12 @@
 
 namespace anywarp::vulkan {
 
-class Pipelines final : public spirv::DriverCode {
+class Pipelines final : public batched::DriverCode {
  public:
   Pipelines(Adapter& adapter, uint64_t shift, const Artifact& artifact, const std::string& name);
   ~Pipelines() override;
 
-  Handle ready(const spirv::Shape& shape) override;
+  Handle ready(const batched::Shape& shape) override;
 
  private:
   // The specialisation constants of anywarp/targets/spirv/vulkan.py.

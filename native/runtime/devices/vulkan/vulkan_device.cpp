@@ -6,14 +6,14 @@
 namespace anywarp::vulkan {
 namespace {
 
-using namespace spirv;
+using namespace batched;
 
 constexpr uint32_t kNvidia = 4, kLavapipe = 13;
 
-class VulkanDevice final : public SpirvDevice {
+class VulkanDevice final : public BatchedDevice {
  public:
   explicit VulkanDevice(Handle physical)
-      : SpirvDevice("vulkan"), adapter_(physical), memory_(adapter_) {
+      : BatchedDevice("vulkan"), adapter_(physical), memory_(adapter_) {
     constexpr uint32_t kCpu = 4;
     Adapter& has = adapter_;
     isHardware = has.type != kCpu;

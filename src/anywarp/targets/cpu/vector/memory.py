@@ -19,8 +19,8 @@ from anywarp.targets.cpu.vector.transposing import access_members
 # Elements further apart than this are cheaper to fetch one by one than to pick out of vectors.
 MOST_SPREAD = 4
 _GROUP = 8
-# As in native/runtime/devices/cpu/worker.cpp.
-_MARGIN = 64 << 10
+# As in native/runtime/devices/cpu/kernel_abi.h.
+MARGIN = 64 << 10
 _NO_PATTERN = "addresses follow no pattern"
 
 
@@ -193,7 +193,7 @@ class Memory:
     def _may_ignore_mask(self, access: Instruction, stride: int) -> bool:
         """Shared memory has readable margins, which a row with any running lane cannot leave."""
         is_shared = all(map(is_shared_origin, origins(access.address)))
-        is_short = self.lanes.layout.rows == 1 and abs(stride) * self.lanes.columns <= _MARGIN
+        is_short = self.lanes.layout.rows == 1 and abs(stride) * self.lanes.columns <= MARGIN
         return access.op == "load" and is_shared and is_short
 
     def _in_groups(self, access: Instruction, stride: int) -> Value:

@@ -1,4 +1,4 @@
-#include "devices/spirv/runner.h"
+#include "devices/batched/runner.h"
 
 #include <cstdio>
 #include <cstring>
@@ -7,7 +7,7 @@
 #include "core/nested_launches.h"
 #include "core/status.h"
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 namespace {
 
 constexpr size_t kMostArgumentBytes = 32 << 10;
@@ -131,7 +131,7 @@ void Runner::deliver(const LoadedKernel& kernel, size_t bytes) {
     if (format) formatDevicePrintf(text, format, reinterpret_cast<char*>(&letter + 1), findText);
     letter.isError ? void(fputs(text.c_str(), stderr)) : void(printed += text);
   }
-  device_.addOutput(printed);
+  device_.output.add(printed);
 }
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched

@@ -3,14 +3,14 @@
 
 #include <deque>
 
-#include "devices/spirv/kernel.h"
-#include "devices/spirv/kernel_abi.h"
+#include "devices/batched/kernel.h"
+#include "devices/batched/kernel_abi.h"
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 
 class Runner {
  public:
-  explicit Runner(SpirvDevice& device) : device_(device), channel_(device.openChannel()) {}
+  explicit Runner(BatchedDevice& device) : device_(device), channel_(device.openChannel()) {}
 
   // Takes any but a HostCall. The work may be held back until `finish`.
   void run(Command&& command);
@@ -23,10 +23,10 @@ class Runner {
   void readMailbox(const LoadedKernel& kernel);
   void deliver(const LoadedKernel& kernel, size_t bytes);
 
-  SpirvDevice& device_;
+  BatchedDevice& device_;
   std::unique_ptr<Channel> channel_;
   std::deque<Command> unfinished_;
   std::shared_ptr<char> mailbox_, spilled_;
 };
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched

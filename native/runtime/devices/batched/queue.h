@@ -1,11 +1,11 @@
-// A stream's work on a SPIR-V device.
+// A stream's work on a batched device.
 #pragma once
 
-#include "devices/spirv/spirv_device.h"
+#include "devices/batched/batched_device.h"
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 
-std::unique_ptr<Queue> createQueue(SpirvDevice& device);
+std::unique_ptr<Queue> createQueue(BatchedDevice& device);
 
 // Drivers take themselves apart at exit. While one of these lives, exit waits a little for it;
 // after that, making one fails as CUDA's calls do.
@@ -20,4 +20,4 @@ class DriverUse {
   static void precedeExitHandlers();
 };
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched

@@ -1,14 +1,14 @@
-#include "devices/spirv/kernel.h"
+#include "devices/batched/kernel.h"
 
 #include <algorithm>
 #include <cstring>
 #include <sstream>
 
 #include "core/status.h"
-#include "devices/spirv/queue.h"
-#include "devices/spirv/runner.h"
+#include "devices/batched/queue.h"
+#include "devices/batched/runner.h"
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 namespace {
 
 constexpr char kUnreachable[] = "access to the host's memory";
@@ -25,7 +25,7 @@ size_t inWords(size_t bytes) { return (bytes + 3) / 4 * 4; }
 
 }  // namespace
 
-LoadedKernel::LoadedKernel(SpirvDevice& device, const Artifact& artifact,
+LoadedKernel::LoadedKernel(BatchedDevice& device, const Artifact& artifact,
                            const KernelDescription& description,
                            const std::vector<void*>& variables)
     : name("the kernel " + demangle(description.name)),
@@ -124,4 +124,4 @@ const char* LoadedKernel::constantText(const char* onDevice) const {
   return offset < image_.size() ? &image_[offset] : nullptr;
 }
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched

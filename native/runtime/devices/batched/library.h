@@ -5,7 +5,7 @@
 
 #include "core/device.h"
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 
 template <class Result, class... Parameters>
 using Function = Result (*)(Parameters...);
@@ -33,4 +33,4 @@ class Library {
   void* handle_;
 };
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched

@@ -1,5 +1,5 @@
-// What the OpenCL, Vulkan and Vortex devices share. Each adds memory, code and a channel to its
-// driver.
+// What the OpenCL, Vulkan and Vortex devices share: a stream hands its work to the driver in
+// batches. Each adds memory, code and a channel to its driver.
 #pragma once
 
 #include <map>
@@ -10,8 +10,9 @@
 
 #include "core/description.h"
 #include "core/device.h"
+#include "devices/held_output.h"
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 
 // One allocation, by the addresses that the program uses for it.
 struct Region {
@@ -74,10 +75,10 @@ bool isHidden(const std::string& capability);
 
 class Runner;
 
-class SpirvDevice : public Device {
+class BatchedDevice : public Device {
  public:
-  explicit SpirvDevice(const char* family);
-  ~SpirvDevice() override;
+  explicit BatchedDevice(const char* family);
+  ~BatchedDevice() override;
 
   const cudaDeviceProp& properties() const override { return properties_; }
   size_t freeMemory() const override;
@@ -91,7 +92,7 @@ class SpirvDevice : public Device {
   Record target() const override;
   std::unique_ptr<KernelCode> load(const Artifact& artifact, const KernelDescription& kernel,
                                    const std::vector<void*>& variables) override;
-  void flushOutput() override;
+  void flushOutput() override { output.flush(); }
 
   virtual std::unique_ptr<Channel> openChannel() = 0;
   virtual std::unique_ptr<DriverCode> build(const Artifact& artifact, const std::string& name) = 0;
@@ -103,11 +104,11 @@ class SpirvDevice : public Device {
 
   // A stream borrows one for as long as it has work, so that idle streams hold nothing.
   std::shared_ptr<Runner> borrowRunner();
-  void addOutput(const std::string& text);
   [[noreturn]] void refuse(const std::string& subject, const std::string& lack) const;
 
   const std::string family;
   Limits limits;
+  HeldOutput output;
   bool isHardware = false, keepsSubnormals = true;
 
  protected:
@@ -132,7 +133,6 @@ class SpirvDevice : public Device {
   size_t usedBytes_ = 0;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Runner>> idleRunners_;
-  std::string output_;
   std::atomic<bool> warnedOfFlushing_{false};
 };
 
@@ -144,4 +144,4 @@ std::vector<std::unique_ptr<Device>> usableAmong(
 // The devices that are real GPUs. Throws if there is none.
 std::vector<std::unique_ptr<Device>> hardwareAmong(std::vector<std::unique_ptr<Device>> (*open)());
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched

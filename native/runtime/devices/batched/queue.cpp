@@ -1,4 +1,4 @@
-#include "devices/spirv/queue.h"
+#include "devices/batched/queue.h"
 
 #include <condition_variable>
 #include <deque>
@@ -6,9 +6,10 @@
 #include <utility>
 
 #include "core/status.h"
-#include "devices/spirv/runner.h"
+#include "devices/batched/runner.h"
+#include "devices/timeline_queue.h"
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -20,26 +21,10 @@ constexpr auto kThreadLingers = 200ms, kLongestExit = 5000ms;
 std::atomic<int> driverUsers{0};
 std::atomic<bool> isExiting{false};
 
-class Timeline;
-
-// Reached when its timeline has completed `ticket` steps.
-struct Point final : Marker {
-  bool reached() override;
-  void wait() override;
-  float millisecondsSince(Marker& earlier) override {
-    return std::chrono::duration<float, std::milli>(time - static_cast<Point&>(earlier).time)
-        .count();
-  }
-
-  std::shared_ptr<Timeline> timeline;
-  uint64_t ticket;
-  Clock::time_point time;
-};
-
 // A thread of its own hands the driver whatever has gathered, as one batch, and waits for it.
 class Timeline : public std::enable_shared_from_this<Timeline> {
  public:
-  explicit Timeline(SpirvDevice& device) : device_(device) {}
+  explicit Timeline(BatchedDevice& device) : device_(device) {}
 
   uint64_t submitted() const { return submitted_; }
   bool completed(uint64_t ticket) const { return completed_ >= ticket; }
@@ -103,7 +88,7 @@ class Timeline : public std::enable_shared_from_this<Timeline> {
     return batch.size();
   }
 
-  SpirvDevice& device_;
+  BatchedDevice& device_;
   std::mutex mutex_;
   std::condition_variable arrival_, progress_;
   std::deque<Command> steps_;
@@ -111,12 +96,9 @@ class Timeline : public std::enable_shared_from_this<Timeline> {
   std::atomic<uint64_t> submitted_{0}, completed_{0};
 };
 
-bool Point::reached() { return timeline->completed(ticket); }
-void Point::wait() { timeline->waitUntil(ticket); }
-
-class TimelineQueue final : public Queue {
+class BatchQueue final : public TimelineQueue<Timeline> {
  public:
-  explicit TimelineQueue(SpirvDevice& device) : timeline_(std::make_shared<Timeline>(device)) {}
+  using TimelineQueue::TimelineQueue;
 
   void submit(Command&& command) override {
     if (auto* launch = std::get_if<Launch>(&command))
@@ -126,28 +108,20 @@ class TimelineQueue final : public Queue {
 
   // The step ends the batch, so that later work cannot hold the marker up.
   std::shared_ptr<Marker> mark(bool timed) override {
-    auto point = std::make_shared<Point>();
-    point->timeline = timeline_;
-    point->ticket =
-        !timed && idle() ? 0 : timeline_->push(HostCall{[point] { point->time = Clock::now(); }});
+    auto point = newPoint();
+    point->ticket = !timed && idle() ? 0 : timeline_->push(HostCall{[point] { point->stamp(); }});
     return point;
   }
 
   void waitFor(std::shared_ptr<Marker> marker) override {
     if (!marker->reached()) timeline_->push(HostCall{[marker] { marker->wait(); }});
   }
-
-  void synchronize() override { timeline_->waitUntil(timeline_->submitted()); }
-  bool idle() override { return timeline_->completed(timeline_->submitted()); }
-
- private:
-  std::shared_ptr<Timeline> timeline_;
 };
 
 }  // namespace
 
-std::unique_ptr<Queue> createQueue(SpirvDevice& device) {
-  return std::make_unique<TimelineQueue>(device);
+std::unique_ptr<Queue> createQueue(BatchedDevice& device) {
+  return std::make_unique<BatchQueue>(std::make_shared<Timeline>(device));
 }
 
 DriverUse::DriverUse() {
@@ -169,4 +143,4 @@ void DriverUse::precedeExitHandlers() {
   });
 }
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched

@@ -1,18 +1,16 @@
-#include "devices/spirv/spirv_device.h"
+#include "devices/batched/batched_device.h"
 
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
 
 #include "core/status.h"
-#include "devices/spirv/kernel.h"
-#include "devices/spirv/queue.h"
-#include "devices/spirv/runner.h"
+#include "devices/batched/kernel.h"
+#include "devices/batched/queue.h"
+#include "devices/batched/runner.h"
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 namespace {
-
-constexpr size_t kMostHeldOutput = 8 << 20;
 
 Region plainHostMemory(size_t bytes, MemoryKind kind) {
   void* start = aligned_alloc(kAllocationAlignment, bytes + -bytes % kAllocationAlignment);
@@ -34,16 +32,17 @@ void fillOnHost(const Fill& fill) {
   });
 }
 
-SpirvDevice::SpirvDevice(const char* family) : family(family), properties_(commonProperties()) {}
-SpirvDevice::~SpirvDevice() = default;
+BatchedDevice::BatchedDevice(const char* family)
+    : family(family), properties_(commonProperties()) {}
+BatchedDevice::~BatchedDevice() = default;
 
-bool SpirvDevice::offer(const std::string& feature, bool isPresent) {
+bool BatchedDevice::offer(const std::string& feature, bool isPresent) {
   if (!isPresent || isHidden(feature) || isHidden("all")) return false;
   features_ += (features_.empty() ? "" : "+") + feature;
   return true;
 }
 
-void SpirvDevice::settle(const std::string& name) {
+void BatchedDevice::settle(const std::string& name) {
   cudaDeviceProp& p = properties_;
   snprintf(p.name, sizeof p.name, "%s", name.c_str());
   offer("software", !isHardware);
@@ -60,17 +59,17 @@ void SpirvDevice::settle(const std::string& name) {
   p.l2CacheSize = 8 << 20;
 }
 
-void SpirvDevice::refuse(const std::string& subject, const std::string& lack) const {
+void BatchedDevice::refuse(const std::string& subject, const std::string& lack) const {
   fail(cudaErrorNotSupported, subject + " needs " + lack + ", which the " + family + " device " +
                                   properties_.name + " lacks; cpu and nvidia have it");
 }
 
-size_t SpirvDevice::freeMemory() const {
+size_t BatchedDevice::freeMemory() const {
   std::shared_lock lock(regionsMutex_);
   return properties_.totalGlobalMem - std::min(usedBytes_, properties_.totalGlobalMem);
 }
 
-void* SpirvDevice::allocate(size_t bytes, MemoryKind kind) {
+void* BatchedDevice::allocate(size_t bytes, MemoryKind kind) {
   if (kind == MemoryKind::Managed && !sharesMemory_)
     refuse("managed memory", "memory that the host shares");
   if (bytes > properties_.totalGlobalMem && kind == MemoryKind::Device) return nullptr;
@@ -87,13 +86,13 @@ void* SpirvDevice::allocate(size_t bytes, MemoryKind kind) {
   return regions_.emplace(region->start, *region).first->second.start;
 }
 
-std::shared_ptr<char> SpirvDevice::reserve(size_t bytes) {
+std::shared_ptr<char> BatchedDevice::reserve(size_t bytes) {
   char* start = static_cast<char*>(allocate(bytes, MemoryKind::Device));
   if (!start) fail(cudaErrorMemoryAllocation, "the " + family + " device has no memory left");
   return {start, [this](char* start) { release(start, MemoryKind::Device); }};
 }
 
-void SpirvDevice::release(void* pointer, MemoryKind) {
+void BatchedDevice::release(void* pointer, MemoryKind) {
   if (DriverUse::isOver()) return;
   std::unique_lock lock(regionsMutex_);
   auto released = regions_.extract(static_cast<char*>(pointer));
@@ -101,7 +100,7 @@ void SpirvDevice::release(void* pointer, MemoryKind) {
     usedBytes_ -= released.mapped().bytes;
 }
 
-void* SpirvDevice::registerHost(void* pointer, size_t bytes) {
+void* BatchedDevice::registerHost(void* pointer, size_t bytes) {
   DriverUse use;
   Region region = adopt(static_cast<char*>(pointer), bytes);
   std::unique_lock lock(regionsMutex_);
@@ -110,7 +109,7 @@ void* SpirvDevice::registerHost(void* pointer, size_t bytes) {
   return region.inKernels ? region.inKernels : pointer;
 }
 
-std::optional<Region> SpirvDevice::find(const void* address) const {
+std::optional<Region> BatchedDevice::find(const void* address) const {
   std::shared_lock lock(regionsMutex_);
   auto after = regions_.upper_bound(static_cast<const char*>(address));
   if (after == regions_.begin()) return std::nullopt;
@@ -118,24 +117,24 @@ std::optional<Region> SpirvDevice::find(const void* address) const {
   return address < region.start + region.bytes ? std::optional(region) : std::nullopt;
 }
 
-std::vector<Region> SpirvDevice::regions() const {
+std::vector<Region> BatchedDevice::regions() const {
   std::shared_lock lock(regionsMutex_);
   std::vector<Region> all;
   for (const auto& [start, region] : regions_) all.push_back(region);
   return all;
 }
 
-std::unique_ptr<Queue> SpirvDevice::createQueue(const QueueOptions&) {
-  return spirv::createQueue(*this);
+std::unique_ptr<Queue> BatchedDevice::createQueue(const QueueOptions&) {
+  return batched::createQueue(*this);
 }
 
-Record SpirvDevice::target() const {
+Record BatchedDevice::target() const {
   return Record().add("target", family).add("processor", features_);
 }
 
-std::unique_ptr<KernelCode> SpirvDevice::load(const Artifact& artifact,
-                                              const KernelDescription& kernel,
-                                              const std::vector<void*>& variables) {
+std::unique_ptr<KernelCode> BatchedDevice::load(const Artifact& artifact,
+                                                const KernelDescription& kernel,
+                                                const std::vector<void*>& variables) {
   DriverUse use;
   bool flushes = !keepsSubnormals || artifact.facts.number("ignores_subnormals");
   if (flushes && artifact.facts.number("has_floats") && !warnedOfFlushing_.exchange(true))
@@ -143,7 +142,7 @@ std::unique_ptr<KernelCode> SpirvDevice::load(const Artifact& artifact,
   return std::make_unique<LoadedKernel>(*this, artifact, kernel, variables);
 }
 
-std::shared_ptr<Runner> SpirvDevice::borrowRunner() {
+std::shared_ptr<Runner> BatchedDevice::borrowRunner() {
   auto giveBack = [this](Runner* runner) {
     std::lock_guard lock(mutex_);
     idleRunners_.emplace_back(runner);
@@ -154,21 +153,6 @@ std::shared_ptr<Runner> SpirvDevice::borrowRunner() {
   Runner* runner = idleRunners_.back().release();
   idleRunners_.pop_back();
   return {runner, giveBack};
-}
-
-void SpirvDevice::addOutput(const std::string& text) {
-  std::unique_lock lock(mutex_);
-  bool isFull = (output_ += text).size() > kMostHeldOutput;
-  lock.unlock();
-  if (isFull) flushOutput();
-}
-
-void SpirvDevice::flushOutput() {
-  std::lock_guard lock(mutex_);
-  if (output_.empty()) return;
-  fwrite(output_.data(), 1, output_.size(), stdout);
-  fflush(stdout);
-  output_.clear();
 }
 
 std::vector<std::unique_ptr<Device>> usableAmong(
@@ -192,10 +176,10 @@ std::vector<std::unique_ptr<Device>> hardwareAmong(std::vector<std::unique_ptr<D
   // Loading the drivers takes longer than many programs run.
   if (!platform::mayHaveGpu()) throw std::runtime_error("the system shows no GPU");
   auto devices = open();
-  auto isSoftware = [](auto& each) { return !static_cast<SpirvDevice&>(*each).isHardware; };
+  auto isSoftware = [](auto& each) { return !static_cast<BatchedDevice&>(*each).isHardware; };
   devices.erase(std::remove_if(devices.begin(), devices.end(), isSoftware), devices.end());
   if (devices.empty()) throw std::runtime_error("its drivers run on the CPU");
   return devices;
 }
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched

@@ -1,14 +1,14 @@
-// One variant of a kernel on a SPIR-V device, with the data that its code expects.
+// One variant of a kernel on a batched device, with the data that its code expects.
 #pragma once
 
-#include "devices/spirv/spirv_device.h"
+#include "devices/batched/batched_device.h"
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 
 class LoadedKernel final : public KernelCode {
  public:
-  LoadedKernel(SpirvDevice& device, const Artifact& artifact, const KernelDescription& description,
-               const std::vector<void*>& variables);
+  LoadedKernel(BatchedDevice& device, const Artifact& artifact,
+               const KernelDescription& description, const std::vector<void*>& variables);
   ~LoadedKernel() override;
 
   // Refuses what the device cannot run, and adapts the launch's pointers.
@@ -28,7 +28,7 @@ class LoadedKernel final : public KernelCode {
   void placeConstants(const std::vector<void*>& variables);
   Shape shapeOf(const Launch& launch) const;
 
-  SpirvDevice& device_;
+  BatchedDevice& device_;
   const KernelDescription& description_;
   const Record facts_;
   const size_t ownSharedBytes_;
@@ -38,4 +38,4 @@ class LoadedKernel final : public KernelCode {
   std::unique_ptr<DriverCode> code_;
 };
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched

@@ -1,10 +1,10 @@
-// What the runtime and a SPIR-V kernel agree on. anywarp/passes/launch_words.py and mailbox.py are
-// the other half.
+// What the runtime and a SPIR-V or Vortex kernel agree on. anywarp/passes/launch_words.py and
+// mailbox.py are the other half.
 #pragma once
 
 #include <cstdint>
 
-namespace anywarp::spirv {
+namespace anywarp::batched {
 
 // The arguments follow it.
 struct LaunchHeader {
@@ -30,4 +30,4 @@ struct Letter {
   const char* format;
 };
 
-}  // namespace anywarp::spirv
+}  // namespace anywarp::batched
