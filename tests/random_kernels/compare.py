@@ -17,6 +17,8 @@ from support import write_source
 _FALLBACK = re.compile(r"\bk(\d+)\b.*runs on cpu-threads(.*)")
 _HASH = re.compile(r"^(\d+) ([0-9a-f]{16})$", re.MULTILINE)
 _NVCC = "import sys; from anywarp.cli.drivers import nvcc; sys.exit(nvcc())"
+# As a device, `nvcc` is NVIDIA's compiler on its GPU: the only one that shares none of our passes.
+_COMPILERS = {"anywarp": [sys.executable, "-c", _NVCC], "nvcc": ["nvcc", "-arch=native"]}
 
 
 @dataclass
@@ -88,19 +90,23 @@ def compare(seeds, devices, env=None, deadline=math.inf):
         return findings
     with tempfile.TemporaryDirectory(prefix="random-kernels-") as name:
         folder = Path(name)
-        source, executable = write_source(folder, program(seeds)), folder / "program"
-        build = [sys.executable, "-c", _NVCC, "-w", source, "-o", executable]
-        status, _, stderr = _execute(build, {}, deadline)
-        if status:
-            findings.crashes[seeds[0]] = _failure(f"to {seeds[-1]} do not build", stderr)
-        if status != 0:
-            return findings
+        source = write_source(folder, program(seeds))
+        executables = [folder / ("nvcc" if each == "nvcc" else "anywarp") for each in devices]
+        for executable in set(executables):
+            build = [*_COMPILERS[executable.name], "-w", source, "-o", executable]
+            status, _, stderr = _execute(build, {}, deadline)
+            if status:
+                findings.crashes[seeds[0]] = _failure(f"to {seeds[-1]} do not build", stderr)
+            if status != 0:
+                return findings
         # An empty cache, since only a kernel that is compiled says where it runs.
         plain = {"ANYWARP_DEBUG": 1, "ANYWARP_CACHE_DIR": folder / "cache"}
         environments = [plain | (env or {})] * (len(devices) - 1) + [plain]
         results = [
             _hashes(executable, seeds, device, environment, deadline, findings)
-            for device, environment in zip(devices, environments, strict=True)
+            for executable, device, environment in zip(
+                executables, devices, environments, strict=True
+            )
         ]
     for seed in seeds:
         found = [hashes[seed] for hashes in results if seed in hashes]

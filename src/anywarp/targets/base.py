@@ -15,6 +15,7 @@ from anywarp.passes.contract import FuseMultiplyAdd
 from anywarp.passes.gpu_arithmetic import DefineArithmetic
 from anywarp.passes.optimize import Optimize
 from anywarp.passes.primitives import DeclarePrimitives
+from anywarp.passes.private_registers import PromotePrivateArrays
 from anywarp.passes.refuse import RefuseUnsupported
 from anywarp.passes.shared_memory import PrepareSharedMemory
 from anywarp.passes.specialize import (
@@ -26,6 +27,7 @@ from anywarp.passes.specialize import (
     SpecializeMembers,
 )
 from anywarp.passes.thread_state import LocalizeThreadState
+from anywarp.passes.trip_counts import CountTrips
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Target(ABC):
 def common_passes(
     variant: Specialization,
     target: Capabilities = Target.capabilities,
-    simplify: Sequence[Pass] = (Optimize(),),
+    simplify: Sequence[Pass] = (Optimize(), CountTrips(), PromotePrivateArrays()),
 ) -> list[Pass]:
     """From one kernel as Clang left it to one optimised function with a GPU's semantics."""
     members = SpecializeMembers(variant.arguments)
