@@ -13,6 +13,7 @@ from anywarp.ir.types import I32, PTR, Vector
 from anywarp.ir.values import Instruction, Value
 from anywarp.passes.base import Pass, record_fact, the_kernel
 from anywarp.passes.libraries import link_libraries
+from anywarp.targets.cpu.high_products import has_wide_products, hide_shifts_of_products
 from anywarp.targets.cpu.linking import shared_object as shared_object
 from anywarp.targets.cpu.memory_order import keep_signals_whole, order_accesses
 from anywarp.targets.cpu.processor import Processor, choose_processor
@@ -97,4 +98,7 @@ def optimized(module: Module, processor: Processor, entry: str, level: int) -> l
         native = _extend_arguments(native)
     if level:
         llvm.optimize(native, processor.machine, level, unroll=False)
+    if processor.architecture == "x86_64" and has_wide_products(module):
+        hide_shifts_of_products(lifted := llvm.lift(native))
+        native = llvm.lower(lifted)
     return native
