@@ -1,6 +1,9 @@
 // What every random program shares: the inputs, a thread's names for its place, and the launcher.
 #include <unistd.h>
 
+#include <cstdio>
+#include <cstdlib>
+
 typedef unsigned char u8;
 typedef unsigned long long u64;
 struct Item {

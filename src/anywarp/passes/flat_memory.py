@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from anywarp.ir.builder import inserting
 from anywarp.ir.module import SHARED_SPACE, Module, substitute_symbols
-from anywarp.ir.types import CACHE_LINE, I32, PTR, Pointer
+from anywarp.ir.types import CACHE_LINE, I32, PTR
 from anywarp.ir.values import Expression, Symbol, Value, integer
 from anywarp.passes.base import Pass, record_fact, the_kernel
+from anywarp.passes.generic_pointers import make_generic
 from anywarp.passes.primitives import SHARED_MEMORY, VARIABLE
 from anywarp.passes.shared_memory import shared_layout
 from anywarp.passes.utilities import replace_symbols
@@ -40,14 +41,7 @@ class FlattenMemory(Pass):
                     elif module.variables[name].space:
                         addresses[name] = Symbol(name)
             replace_symbols(module, function, addresses)
-            casts: dict[Value, Value] = {}
-            for each in function.instructions():
-                each.type = PTR if isinstance(each.type, Pointer) else each.type
-                if each.op == "addrspacecast":
-                    casts[each] = each.operands[0]
-            function.replace_uses(casts)
-            for block in function.blocks if casts else []:
-                block.instructions = [each for each in block.instructions if each not in casts]
+            make_generic(module, function, lambda _: True)
         self._flatten_constants(
             module, [n for n in indices if n in offsets or indices[n] is not None]
         )

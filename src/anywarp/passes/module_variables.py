@@ -15,15 +15,15 @@ from anywarp.ir.module import (
     CONSTANT_SPACE,
     GLOBAL_SPACE,
     SHARED_SPACE,
-    Function,
     Module,
     Variable,
     substitute_symbols,
     symbols_in,
 )
 from anywarp.ir.types import PTR, Array, Pointer
-from anywarp.ir.values import Argument, Constant, Expression, Instruction, Value, undefined, zero
+from anywarp.ir.values import Argument, Instruction, Value, undefined, zero
 from anywarp.passes.base import Pass, record_fact, the_kernel
+from anywarp.passes.generic_pointers import make_generic
 from anywarp.passes.primitives import GRID_COUNTER, PREFIX
 from anywarp.passes.shared_memory import DYNAMIC_SHARED
 from anywarp.passes.utilities import replace_symbols
@@ -33,7 +33,7 @@ from anywarp.passes.variables import runtime_index
 SERVICES = PREFIX + "services"
 _TABLE, _MIRROR, _SERVICES_INDEX = "anywarp_addresses", "anywarp_mirror_", -1
 _CONSTANT_BANK_BYTES = 64 << 10
-_OWNED_SPACES = (Pointer(GLOBAL_SPACE), Pointer(CONSTANT_SPACE))
+_OWNED_SPACES = (GLOBAL_SPACE, CONSTANT_SPACE)
 _OFFSETS = ("getelementptr", "addrspacecast", "phi", "select")
 
 
@@ -62,26 +62,6 @@ def _escaping(module: Module) -> set[str]:
                 seen.add(value)
                 pending += value.operands
     return escaping
-
-
-def _make_generic(function: Function) -> None:
-    """LLVM may have moved arithmetic on a variable's address into the variable's own space."""
-
-    def generic(value: Value) -> Value:
-        is_placed = isinstance(value, Constant) and value.type in _OWNED_SPACES
-        return Expression("addrspacecast", PTR, (value,)) if is_placed else value
-
-    casts: dict[Value, Value] = {}
-    for each in function.instructions():
-        each.operands = [generic(operand) for operand in each.operands]
-        if each.type in _OWNED_SPACES:
-            each.type = PTR
-    for each in function.instructions():
-        if each.op == "addrspacecast" and each.type == each.operands[0].type:
-            casts[each] = each.operands[0]
-    function.replace_uses(casts)
-    for block in function.blocks:
-        block.instructions = [each for each in block.instructions if each not in casts]
 
 
 def _filled_by_runtime(name: str, like: Variable) -> Variable:
@@ -146,7 +126,7 @@ class BindVariables(Pass):
         table = _filled_by_runtime(_TABLE, Variable("", Array(len(indices), entry)))
         for function in module.definitions():
             named, addresses = function.symbols(), dict[str, Value]()
-            _make_generic(function)
+            make_generic(module, function, _OWNED_SPACES.__contains__)
             with inserting(module, function, function.entry, 0) as builder:
                 for place, name in enumerate(indices):
                     if name in named:
