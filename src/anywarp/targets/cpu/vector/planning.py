@@ -21,7 +21,7 @@ _MOST_ROWS = 8
 # In instructions.
 _SMALL_KERNEL, _LARGE_KERNEL = 400, 4000
 # Beyond this share of the work, one thread at a time is faster than any gang.
-_MOSTLY_SCATTERED = 0.25
+_MOSTLY_SERIAL = 0.2
 
 
 def _warp_layout(block: BlockShape | None) -> Layout:
@@ -42,7 +42,8 @@ def _best_width(module: Module, block: BlockShape | None, processor: Processor) 
     if size > _LARGE_KERNEL:
         return native
     costs = Costs(module, Layout(block).axes[0], native)
-    if block and not costs.control.barriers and costs.scattered_share() > _MOSTLY_SCATTERED:
+    may_be_serial = block and not costs.control.barriers
+    if may_be_serial and costs.serial_share(processor.has("avx512dq")) > _MOSTLY_SERIAL:
         return 1
     if size > _SMALL_KERNEL:
         return 2 * native
