@@ -92,7 +92,7 @@ def test_assumptions_reach_the_code():
 
 @pytest.mark.parametrize(
     ("assumption", "message"),
-    [("n=4", "is not like 0=512"), ("0=4", "parameter 0 is integer"), ("9%16", "parameter 9")],
+    [("n=4", "is not like 0=512"), ("0=4", "parameter 0 is an integer"), ("9%16", "parameter 9")],
 )
 def test_a_bad_assumption_is_named(tmp_path, assumption, message):
     source = write_source(tmp_path, "__global__ void k(float x) {}")

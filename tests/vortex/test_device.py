@@ -7,10 +7,12 @@ to a libvortex.so, those that succeed run on that.
 import os
 import re
 import struct
+from dataclasses import fields
 from itertools import cycle
 
 import pytest
 
+from anywarp.targets.spirv.features import Features
 from on_devices import SOURCES
 from random_kernels.compare import compare
 from support import ROOT, TESTS, anywarp, execute, flags_of, nvcc, succeeded, write_source
@@ -117,12 +119,18 @@ def test_a_larger_machine_runs_what_a_smaller_refuses(built, kernel):
         ({"warps": "many"}, "ANYWARP_VORTEX_WARPS must be a number"),
         ({"cores": 64, "warps": 64, "lanes": 32, "stack_bytes": 65536}, "no room for the stacks"),
         ({"driver": "/no/libvortex.so"}, "the driver in ANYWARP_VORTEX_DRIVER is not installed"),
+        ({"hidden": "selects,region"}, "ANYWARP_HIDE has the unknown name 'region'"),
         ({"driver": "libm.so.6"}, "lacks vx_dev_open"),
     ],
 )
 def test_a_machine_that_cannot_be_had_is_an_error(built, sizes, message):
     result = execute([built(HERE / "failures.cu"), "doubles"], machine(**sizes))
     assert result.stdout != "cudaSuccess" and message in result.stderr
+
+
+def test_each_feature_of_a_driver_may_be_hidden(built):
+    names = ",".join(each.name.replace("_", "-") for each in fields(Features))
+    assert execute([built(HERE / "failures.cu"), "doubles"], machine(names)).stdout == "cudaSuccess"
 
 
 def test_other_devices_refuse_vortexs_instructions_and_ignore_its_annotation(built):

@@ -124,11 +124,12 @@ std::string listAllDevices() {
       for (const auto& device : kind.open()) {
         const cudaDeviceProp& found = device->properties();
         lines += std::string(kind.name) + ":" + std::to_string(index++) + "\t" + found.name + ", " +
-                 std::to_string(found.multiProcessorCount) + " cores, " +
+                 std::to_string(found.multiProcessorCount) +
+                 (found.multiProcessorCount == 1 ? " core, " : " cores, ") +
                  std::to_string(found.totalGlobalMem >> 20) + " MiB; " + kind.remark + "\n";
       }
     } catch (const std::runtime_error& error) {
-      lines += std::string(kind.name) + "\tabsent: " + error.what() + "; " + kind.remark + "\n";
+      lines += std::string(kind.name) + "\tabsent: " + error.what() + " (" + kind.remark + ")\n";
     }
   }
   return lines;

@@ -106,7 +106,10 @@ class SpecializeArguments(Pass):
                 raise AnywarpError(f"'{text}' is not like 0=512 (a value) or 2%16 (an alignment)")
             index, kind = int(found[1]), "integer" if found[2] else "pointer"
             if index >= len(kernel.arguments) or argument_kind(kernel.arguments[index]) != kind:
-                raise AnywarpError(f"'{text}' needs a kernel whose parameter {index} is {kind}")
+                article = "an" if kind == "integer" else "a"
+                raise AnywarpError(
+                    f"'{text}' needs a kernel whose parameter {index} is {article} {kind}"
+                )
             argument = kernel.arguments[index]
             if found[2]:
                 values[argument] = integer(argument.type, int(found[2]))

@@ -19,10 +19,6 @@ Region plainHostMemory(size_t bytes, MemoryKind kind) {
 
 }  // namespace
 
-bool isHidden(const std::string& capability) {
-  return ("," + setting("ANYWARP_HIDE") + ",").find("," + capability + ",") != std::string::npos;
-}
-
 void fillOnHost(const Fill& fill) {
   forEachRow(fill.extent, [&](size_t y, size_t z) {
     char* row = fill.to.at(y, z);
@@ -60,8 +56,8 @@ void BatchedDevice::settle(const std::string& name) {
 }
 
 void BatchedDevice::refuse(const std::string& subject, const std::string& lack) const {
-  fail(cudaErrorNotSupported, subject + " needs " + lack + ", which the " + family + " device " +
-                                  properties_.name + " lacks; cpu and nvidia have it");
+  fail(cudaErrorNotSupported, subject + " needs " + lack + ", which the " + family + " device (" +
+                                  properties_.name + ") lacks; cpu and nvidia have it");
 }
 
 size_t BatchedDevice::freeMemory() const {

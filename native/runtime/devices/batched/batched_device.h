@@ -10,6 +10,7 @@
 
 #include "core/description.h"
 #include "core/device.h"
+#include "devices/batched/hidden.h"
 #include "devices/held_output.h"
 
 namespace anywarp::batched {
@@ -69,9 +70,6 @@ struct Limits {
   unsigned gridWidth = UINT32_MAX;
   bool doubles = false, wideAtomics = false;
 };
-
-// Whether ANYWARP_HIDE names this capability.
-bool isHidden(const std::string& capability);
 
 class Runner;
 
