@@ -101,6 +101,15 @@ def test_the_low_half_of_a_sum_is_masked_before_it_is_stored(tmp_path):
     assert re.search(r"and\.b64 low0, %rd\d+, 4294967295; st\.global\.b32\s+\S+ low0;", ptx)
 
 
+def test_the_high_half_of_a_product_is_shifted_out(tmp_path):
+    loop = "while (x) *p = x = p[unsigned(1ull * x * a >> 32) * b % 1000]"
+    ptx = ptx_of(
+        tmp_path,
+        f"using U = unsigned; __global__ void k(U* p, U x, U a, U b) {{ {loop}; }}",
+    )
+    assert "shr.u64 high" in ptx and not re.search(r"mov\.b64\s+\{", ptx)
+
+
 def test_only_loops_without_global_loads_are_unrolled_for_an_unknown_count(tmp_path):
     loop = "__global__ void k(float* p, int n, float x) {{ while (n--) x = x * x + {}; *p = x; }}"
     assert ptx_of(tmp_path, loop.format("p[n]")).count("fma.rn") == 1

@@ -10,6 +10,7 @@ _UNSCOPED_ATOMIC = re.compile(
     r"^\tatom(?=(\.global)?\.(add|and|or|xor|min|max|inc|dec|exch)(\.noftz)?\.\w+ \t)", re.M
 )
 _STORE = re.compile(r"^\t(st\.\S*?[bus](8|16|32)\s+\[[^]]*\], )([^;]*);$", re.M)
+_SPLIT = re.compile(r"^\tmov\.b64 \t\{(_|%r\d+), (%r\d+)\}, (%rd\d+);$", re.M)
 _REGISTER = re.compile(r"%(rs|r|rd)\d+")
 _REGISTER_BITS = {"rs": 16, "r": 32, "rd": 64}
 
@@ -30,7 +31,16 @@ def _masking(store: re.Match[str]) -> str:
     return f"\t{{ {' '.join(steps)} {store[1]}{values}; }}" if steps else store[0]
 
 
+def _shifting(split: re.Match[str]) -> str:
+    """The same assembler takes the high half of a product, if `mov` gave it, for a product too:
+    in a loop it makes `high(x * a) * b` into `x * high(a * b)`."""
+    low, high, whole = split.groups()
+    first = "" if low == "_" else f"cvt.u32.u64 {low}, {whole}; "
+    return f"\t{{ .reg .b64 high; {first}shr.u64 high, {whole}, 32; cvt.u32.u64 {high}, high; }}"
+
+
 def corrected(ptx: str) -> str:
+    ptx = _SPLIT.sub(_shifting, ptx)
     ptx = _STORE.sub(_masking, ptx)
     # LLVM leaves out the scope, which makes an update atomic only within one GPU.
     ptx = _UNSCOPED_ATOMIC.sub("\tatom.sys", ptx)
