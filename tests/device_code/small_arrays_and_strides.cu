@@ -68,5 +68,11 @@ int main() {
     bytes[t.x & 7] = bytes[in[t.i] & 7] + 1;
     out[t.i] = words[0] ^ words[1] * 3;
   });
+  COMPARE(int, 50, {
+    Entry left[2] = {{1, 2, 3}, {4, 5, 6}}, right[2] = {};
+    Entry *from = left + (in[t.i] & 1), *to = t.x > t.y ? right : left;
+    to[t.n & 1] = *from;
+    out[t.i] = left[0].key + 10 * left[1].low + 100 * right[0].high + 1000 * right[1].key;
+  });
   return verdict();
 }

@@ -35,7 +35,7 @@ def _known_multiple(length: Value) -> int:
     return 1
 
 
-def _expand(always: bool, builder: Builder, call: Instruction) -> Value | None:
+def expand_move(always: bool, builder: Builder, call: Instruction) -> Value | None:
     kind = stem_of(call.callee_name).removesuffix(".inline")
     if kind not in ("memcpy", "memmove", "memset"):
         return None
@@ -74,4 +74,4 @@ class ExpandBlockMoves(Pass):
     always: bool = False
 
     def apply(self, module: Module) -> None:
-        rewrite(module, the_kernel(module), partial(_expand, self.always))
+        rewrite(module, the_kernel(module), partial(expand_move, self.always))

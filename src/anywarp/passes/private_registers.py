@@ -3,7 +3,7 @@ cheaper to choose among all the places that the access could have, which frees i
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import gcd
 
@@ -12,14 +12,15 @@ from anywarp.ir.cfg import Loops
 from anywarp.ir.data import address_terms
 from anywarp.ir.module import Function, Module
 from anywarp.ir.types import I32, Array, Struct, bit_width
-from anywarp.ir.values import Block, Instruction, Integer, Value, integer, zero
+from anywarp.ir.values import FALSE, Block, Instruction, Integer, Value, integer, zero
 from anywarp.passes.base import Pass, the_kernel
+from anywarp.passes.block_moves import expand_move
 from anywarp.passes.inductions import byte_offset
 from anywarp.passes.optimize import Optimize
 from anywarp.passes.primitives import THREAD_CONSTANTS
 from anywarp.passes.utilities import is_private_origin, is_pure, origins, remove_dead_code
 
-_MOST_BYTES = 128
+_MOST_BYTES, _LONGEST_COPY = 128, 32
 # In arithmetic instructions: an access at a fixed place, at one that threads share, at one where
 # they differ, and one more place to choose from.
 _FIXED, _UNIFORM, _SCATTERED, _CHOICE = 2, 4, 32, 2
@@ -98,6 +99,26 @@ def _places(access: Instruction, reach: Reach) -> Iterator[tuple[Instruction, in
                 yield array, at
 
 
+def _size(arrays: Iterable[Instruction]) -> int:
+    return sum(array.element.size for array in arrays if array.element)
+
+
+def _split_copies(module: Module, kernel: Function) -> None:
+    """A struct that is copied to or from a computed place must go word by word."""
+    reaches = _reaches(Loops(kernel))
+
+    def split(builder: Builder, call: Instruction) -> Value | None:
+        if not call.callee_name.startswith("llvm.mem") or not isinstance(call.operands[2], Integer):
+            return None
+        computed = (reaches[p] for p in call.operands[:2] if p in reaches and not _is_fixed(p))
+        is_wanted = call.operands[2].value <= _LONGEST_COPY and call.operands[-1] == FALSE
+        if is_wanted and any(_size(reach) <= _MOST_BYTES for reach in computed):
+            return expand_move(False, builder, call)
+        return None
+
+    rewrite(module, kernel, split)
+
+
 class _Promoter:
     def __init__(self, module: Module, kernel: Function) -> None:
         self.module, self.loops = module, Loops(kernel)
@@ -122,7 +143,7 @@ class _Promoter:
         arrays = {array for pointer in family for array in self.reaches[pointer]}
         if any(array.operands for array in arrays) or all(map(_is_fixed, family)):
             return False
-        if sum(array.element.size for array in arrays if array.element) > _MOST_BYTES:
+        if _size(arrays) > _MOST_BYTES:
             return False
         uses = [(user, pointer) for pointer in family for user in self.users[pointer]]
         if not all(_is_understood(*use, self.reaches) for use in uses):
@@ -217,6 +238,7 @@ class PromotePrivateArrays(Pass):
         kernel = the_kernel(module)
         if not any(each.op == "alloca" for each in kernel.instructions()):
             return
+        _split_copies(module, kernel)
         promoter = _Promoter(module, kernel)
         chosen = filter(promoter.is_worthwhile, promoter.families())
         if pointers := [pointer for family in chosen for pointer in family]:
