@@ -3,10 +3,17 @@ logical shift, which loses the sign if `k` is above 16. It must not see such a `
 
 from __future__ import annotations
 
+import re
+from dataclasses import dataclass
+from functools import partial
+
 from anywarp.ir.builder import Builder, rewrite
 from anywarp.ir.module import Function, Module
 from anywarp.ir.types import I32, Int, Vector
 from anywarp.ir.values import PURE_OPS, Aggregate, InlineAssembly, Instruction, Integer, Value
+from anywarp.passes.base import Pass
+
+_NARROWING = re.compile(r" to <\d+ x i([2-9]|1[0-6])>")
 
 
 def _lane_bits(value: Value) -> int:
@@ -16,10 +23,6 @@ def _lane_bits(value: Value) -> int:
 
 def _is_wide_product(value: Value) -> bool:
     return isinstance(value, Instruction) and value.op == "mul" and _lane_bits(value) > 32
-
-
-def has_wide_products(module: Module) -> bool:
-    return any(_is_wide_product(e) for each in module.definitions() for e in each.instructions())
 
 
 def _narrowed(function: Function) -> set[Value]:
@@ -39,22 +42,30 @@ def _narrowed(function: Function) -> set[Value]:
     return found
 
 
-def hide_shifts_of_products(module: Module) -> None:
+def _hide(narrowed: set[Value], builder: Builder, shift: Instruction) -> None:
+    if shift.op not in ("lshr", "ashr") or shift not in narrowed:
+        return
+    product, amounts = shift.operands
+    if not _is_wide_product(product) or not isinstance(amounts, Aggregate):
+        return
+    first, *rest = amounts.elements
+    if isinstance(first, Integer) and first.value > 16 and set(rest) <= {first}:
+        unseen = Instruction("call", I32, [builder.resize(first, I32)])
+        unseen.callee = InlineAssembly("", "=r,0")
+        amount = builder.resize(builder.emit(unseen), first.type)
+        shift.operands[1] = builder.splat(amount, len(amounts.elements))
+
+
+@dataclass(frozen=True)
+class HideShiftsOfProducts(Pass):
     """Follows the last optimisation, which could otherwise make more of them."""
-    for function in module.definitions():
-        narrowed = _narrowed(function)
 
-        def hide(builder: Builder, shift: Instruction, narrowed: set[Value] = narrowed) -> None:
-            if shift.op not in ("lshr", "ashr") or shift not in narrowed:
-                return
-            product, amounts = shift.operands
-            if not _is_wide_product(product) or not isinstance(amounts, Aggregate):
-                return
-            first, *rest = amounts.elements
-            if isinstance(first, Integer) and first.value > 16 and set(rest) <= {first}:
-                unseen = Instruction("call", I32, [builder.resize(first, I32)])
-                unseen.callee = InlineAssembly("", "=r,0")
-                amount = builder.resize(builder.emit(unseen), first.type)
-                shift.operands[1] = builder.splat(amount, len(amounts.elements))
+    name = "high-products"
 
-        rewrite(module, function, hide)
+    def is_needed(self, text: str) -> bool:
+        widths = set(re.findall(r"= mul [a-z ]*<\d+ x i(\d+)>", text))
+        return any(int(bits) > 32 for bits in widths) and bool(_NARROWING.search(text))
+
+    def apply(self, module: Module) -> None:
+        for function in module.definitions():
+            rewrite(module, function, partial(_hide, _narrowed(function)))

@@ -9,11 +9,13 @@ from anywarp.ir import llvm
 from anywarp.ir.builder import Builder, rewrite
 from anywarp.ir.debug_info import strip_metadata
 from anywarp.ir.module import Module
+from anywarp.ir.parser import parse
 from anywarp.ir.types import I32, PTR, Vector
 from anywarp.ir.values import Instruction, Value
-from anywarp.passes.base import Pass, record_fact, the_kernel
+from anywarp.passes.base import Pass, Runner, record_fact, the_kernel
 from anywarp.passes.libraries import link_libraries
-from anywarp.targets.cpu.high_products import has_wide_products, hide_shifts_of_products
+from anywarp.targets.cpu.byte_masks import MasksAsBytes
+from anywarp.targets.cpu.high_products import HideShiftsOfProducts
 from anywarp.targets.cpu.linking import shared_object as shared_object
 from anywarp.targets.cpu.memory_order import keep_signals_whole, order_accesses
 from anywarp.targets.cpu.processor import Processor, choose_processor
@@ -90,6 +92,21 @@ def _extend_arguments(native: llvm.NativeModule) -> llvm.NativeModule:
     return llvm.lower(module)
 
 
+def _for_back_end(native: llvm.NativeModule, processor: Processor) -> llvm.NativeModule:
+    """Avoids what it gets wrong, or makes slow."""
+    steps: list[HideShiftsOfProducts | MasksAsBytes] = []
+    if processor.architecture == "x86_64":
+        steps.append(HideShiftsOfProducts())
+    if processor.architecture != "riscv64" and not processor.has("avx512bw"):
+        steps.append(MasksAsBytes(processor.vector_bytes))
+    text = str(native)
+    if not (needed := [step for step in steps if step.is_needed(text)]):
+        return native
+    module = parse(text)
+    Runner().run(module, needed)
+    return llvm.lower(module)
+
+
 def optimized(module: Module, processor: Processor, entry: str, level: int) -> llvm.NativeModule:
     native = llvm.lower(module)
     link_libraries(native, ("cpu",))
@@ -98,7 +115,4 @@ def optimized(module: Module, processor: Processor, entry: str, level: int) -> l
         native = _extend_arguments(native)
     if level:
         llvm.optimize(native, processor.machine, level, unroll=False)
-    if processor.architecture == "x86_64" and has_wide_products(module):
-        hide_shifts_of_products(lifted := llvm.lift(native))
-        native = llvm.lower(lifted)
-    return native
+    return _for_back_end(native, processor)
