@@ -51,3 +51,27 @@ def test_a_fallback_gives_its_reason_and_line(run_source, reason):
     assert succeeded(result) == "64"
     assert f"runs on cpu-threads because {reason} at " in result.stderr
     assert "program.cu:1\n" in result.stderr
+
+
+def test_gangs_that_sweep_run_each_block_once_and_know_which_faults(run_source):
+    result = run_source(
+        """
+        __global__ void count(int* cells, int width, size_t wild) {
+          int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+          int at = (blockIdx.z * 48 + y) * width + x;
+          if (x < width) cells[at + (blockIdx.x == 5 && blockIdx.y == 1) * wild] += at;
+        }
+        int main() {
+          int *cells, total = 2 * 48 * 300, right = 0;
+          cudaMallocManaged(&cells, total * sizeof(int));
+          cudaMemset(cells, 0, total * sizeof(int));
+          count<<<dim3(19, 3, 2), dim3(16, 16)>>>(cells, 300, 0);
+          cudaDeviceSynchronize();
+          for (int at = 0; at < total; at++) right += cells[at] == at;
+          count<<<dim3(19, 3), dim3(16, 16)>>>(cells, 300, 1ull << 58);
+          printf("%d %s", total - right, cudaGetErrorName(cudaDeviceSynchronize()));
+        }""",
+        env={"ANYWARP_DEBUG": 3},
+    )
+    assert succeeded(result) == "0 cudaErrorIllegalAddress"
+    assert '"anywarp-sweeps"="1"' in result.stderr and "in block [5,1,0]" in result.stderr

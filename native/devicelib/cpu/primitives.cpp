@@ -22,6 +22,13 @@ ANYWARP_LIBRARY void __anywarp_enter_thread(BlockState* state, unsigned x, unsig
   state->lane = ((z * state->blockSize[1] + y) * state->blockSize[0] + x) % 32;
 }
 
+ANYWARP_LIBRARY unsigned __anywarp_sweep(BlockState* state) { return state->sweep; }
+
+// Volatile, so that a fault names the right block.
+ANYWARP_LIBRARY void __anywarp_enter_block(BlockState* state, unsigned x) {
+  *static_cast<volatile unsigned*>(state->block) = x;
+}
+
 ANYWARP_LIBRARY void* __anywarp_variable(BlockState* state, unsigned index) {
   return state->variables[index];
 }

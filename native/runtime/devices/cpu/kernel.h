@@ -18,6 +18,7 @@ struct LoadedKernel final : KernelCode {
   void* const* variables;
   KernelEntry* entry;
   const bool perThread;  // The entry runs one thread, not a block.
+  const bool sweeps;     // It runs several neighbouring blocks.
   const bool suspends, spins, recursive;
   const size_t staticSharedBytes, scratchBytes, frameBytes;
   const check::Table* checks = nullptr;

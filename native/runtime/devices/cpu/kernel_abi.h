@@ -36,6 +36,7 @@ struct Services {
 struct BlockState {
   unsigned thread[3], lane;
   unsigned block[3], blockSize[3], gridSize[3];
+  unsigned sweep;  // How many blocks along x one call runs, if the kernel sweeps.
   void* const* variables;
   const Services* services;
   char *shared, *scratch, *stacks;

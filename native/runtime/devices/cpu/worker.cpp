@@ -179,7 +179,10 @@ void Worker::runBlocks() {
   for (uint64_t end; launch_->claimBlocks(firstBlock_, end);) {
     uint64_t row = firstBlock_ / gridSize[0];
     assign(block, dim3(firstBlock_ % gridSize[0], row % gridSize[1], row / gridSize[1]));
-    for (uint64_t left = end - firstBlock_; left > 0; left--, advance(block, gridSize)) runBlock();
+    for (uint64_t left = end - firstBlock_; left > 0; left -= sweep, advance(block, gridSize)) {
+      sweep = launch_->kernel.sweeps ? std::min<uint64_t>(left, gridSize[0] - block[0]) : 1;
+      runBlock();
+    }
     if (!output_.empty()) launch_->addOutput(firstBlock_, std::exchange(output_, {}));
   }
 }

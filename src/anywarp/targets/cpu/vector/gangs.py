@@ -6,12 +6,14 @@ need afterwards wait in its frame, unless they are cheaper to compute again.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 
 from anywarp.ir.builder import Builder, inserting
 from anywarp.ir.module import Function, Module
-from anywarp.ir.types import CACHE_LINE, I1, I32, I64, PTR, Vector
+from anywarp.ir.types import CACHE_LINE, I1, I32, I64, PTR, VOID, Vector
 from anywarp.ir.values import (
     DIVISION_OPS,
     FALSE,
@@ -26,11 +28,12 @@ from anywarp.passes.base import facts_of, record_fact, the_kernel
 from anywarp.passes.divergent_barriers import cut_at_barriers
 from anywarp.passes.frames import Frame, KeptValues, live_into
 from anywarp.passes.optimize import restore_ssa
-from anywarp.passes.primitives import BARRIERS, GANG, SCRATCH
+from anywarp.passes.primitives import BARRIERS, BLOCK, GANG, PREFIX, SCRATCH
 from anywarp.passes.utilities import is_pure, origins, remove_dead_code, take_slots
 from anywarp.targets.cpu.vector.layout import Layout
 
 _FINISHED = -1
+_SWEEP, _ENTER_BLOCK = PREFIX + "sweep", PREFIX + "enter_block"
 _MOST_REDONE, _VECTOR_COST = 24, 3
 
 
@@ -91,9 +94,21 @@ def _new_entry(module: Module, kernel: Function) -> Builder:
     return Builder(module, kernel, kernel.entry)
 
 
+@contextmanager
+def _sweeping(builder: Builder, first: Value, reads: list[Instruction]) -> Iterator[None]:
+    """Emits the body for each block of the sweep, and leaves the state at the last."""
+    with builder.counting(builder.call(_SWEEP, I32)) as step:
+        block = builder.binary("add", first, step, "nuw", "nsw")
+        builder.call(_ENTER_BLOCK, VOID, block)
+        yield
+    _replace_calls(builder.function, dict.fromkeys(reads, block))
+
+
 @dataclass(frozen=True)
 class LoopOverGangs(Layout):
     name = "loop-over-gangs"
+    # Whether each gang runs in several blocks along x before the next gang starts.
+    sweeps: bool = False
 
     def apply(self, module: Module) -> None:
         kernel = the_kernel(module)
@@ -111,7 +126,12 @@ class LoopOverGangs(Layout):
     def _run_in_turn(self, module: Module, kernel: Function) -> None:
         first, ends = kernel.entry, [b for b in kernel.blocks if b.terminator.op == "ret"]
         builder, after = _new_entry(module, kernel), Block("gang.done")
-        with builder.counting(self.gangs(builder)) as gang:
+        blocks: AbstractContextManager[None] = nullcontext()
+        if self.sweeps:
+            record_fact(kernel, "sweeps", True)
+            reads = kernel.calls(BLOCK[0])
+            blocks = _sweeping(builder, builder.call(BLOCK[0], I32), reads)
+        with builder.counting(self.gangs(builder)) as gang, blocks:
             builder.jump(first)
             builder.place(after)
         builder.ret()

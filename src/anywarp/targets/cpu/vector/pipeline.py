@@ -19,7 +19,7 @@ from anywarp.targets.cpu.processor import Processor
 from anywarp.targets.cpu.vector.gangs import LoopOverGangs
 from anywarp.targets.cpu.vector.layout import Layout, PlaceThreads
 from anywarp.targets.cpu.vector.merging import MergeAccesses
-from anywarp.targets.cpu.vector.planning import choose_layout
+from anywarp.targets.cpu.vector.planning import choose_layout, gains_by_sweeping
 from anywarp.targets.cpu.vector.private_memory import PlacePrivateMemory
 from anywarp.targets.cpu.vector.widen import Widen
 
@@ -35,7 +35,7 @@ def vectorize(
     runner.run(module, [PauseInLookBack()])
     runner.run(module, [Scalarize(), ExpandBlockMoves(), NormalizeControl(), RebaseInductions()])
     layout = choose_layout(module, block, processor)
-    options = layout.as_options()
+    options, sweeps = layout.as_options(), gains_by_sweeping(module, layout)
     runner.run(module, [PlaceThreads(*options)])
     kernel = the_kernel(module)
     control = Control(kernel)
@@ -45,7 +45,7 @@ def vectorize(
         obstacles.refuse_any(module, obstacles.in_united_barriers(kernel, control))
         runner.run(module, [UniteBarriers(), MakeReducible(), NormalizeControl()])
     runner.run(module, [PlacePrivateMemory(*options), MergeAccesses(*options)])
-    runner.run(module, [Widen(*options, processor), LoopOverGangs(*options)])
+    runner.run(module, [Widen(*options, processor), LoopOverGangs(*options, sweeps)])
     if sum(len(block.instructions) for block in the_kernel(module).blocks) > _MOST_INSTRUCTIONS:
         raise obstacles.NeedsThreads(f"its vector code has over {_MOST_INSTRUCTIONS} instructions")
     return layout

@@ -10,9 +10,9 @@ from anywarp.ir.types import F32, F64, power_of_two_at_least
 from anywarp.ir.values import Instruction, Integer, Value
 from anywarp.passes.base import the_kernel
 from anywarp.passes.obstacles import needs_lock_step
-from anywarp.passes.primitives import MOST_THREADS, PRINTF, THREAD, WARP_SIZE
+from anywarp.passes.primitives import MOST_THREADS, PRINTF, SHARED_MEMORY, THREAD, WARP_SIZE
 from anywarp.passes.specialize import BlockShape
-from anywarp.passes.utilities import lowest_bit
+from anywarp.passes.utilities import is_pure, lowest_bit
 from anywarp.targets.cpu.processor import Processor
 from anywarp.targets.cpu.vector.costs import Costs
 from anywarp.targets.cpu.vector.layout import Layout
@@ -77,6 +77,19 @@ def _follows_thread(value: Value) -> bool:
             isinstance(v, Instruction) and v.callee_name == THREAD[0] for v in value.operands
         )
     return value.callee_name == THREAD[0]
+
+
+def gains_by_sweeping(module: Module, layout: Layout) -> bool:
+    """A block of many short lines reads too many streams for the prefetcher. If its threads only
+    stream, each gang may as well go on through the blocks beside it."""
+    kernel, block = the_kernel(module), layout.block
+    if block is None or not 1 < block[0] <= layout.columns or layout.most_gangs == 1:
+        return False
+    calls = (each for each in kernel.instructions() if each.op == "call")
+    if module.uses(SHARED_MEMORY) or not all(is_pure(module, each) for each in calls):
+        return False
+    costs = Costs(module, 0, layout.columns)
+    return not costs.control.loops.all and costs.serial_share(multiplies_longs=True) == 0
 
 
 def choose_layout(module: Module, block: BlockShape | None, processor: Processor) -> Layout:
