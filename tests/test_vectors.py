@@ -5,7 +5,7 @@ import re
 import pytest
 
 from anywarp.targets.cpu.vector.memory import MARGIN
-from support import ROOT, TESTS, narrower_processor, run_file, succeeded
+from support import ROOT, TESTS, anywarp, narrower_processor, run_file, succeeded, write_source
 
 PROGRAMS = sorted(TESTS.glob("vectors/*.cu"))
 SETTINGS = {
@@ -75,3 +75,15 @@ def test_gangs_that_sweep_run_each_block_once_and_know_which_faults(run_source):
     )
     assert succeeded(result) == "0 cudaErrorIllegalAddress"
     assert '"anywarp-sweeps"="1"' in result.stderr and "in block [5,1,0]" in result.stderr
+
+
+@pytest.mark.parametrize("threads", [1, 17])
+def test_with_avx512_a_narrowed_store_of_one_lane_stays_narrow(tmp_path, threads):
+    source = write_source(
+        tmp_path,
+        "__global__ void k(short* out, const int* in, int n) {"
+        f" int x = in[threadIdx.x] * n; if (threadIdx.x < {threads}) out[threadIdx.x] = x >> 3;"
+        " out[100 + threadIdx.x] = x; }",
+    )
+    listing = succeeded(anywarp("emit", "--target=cpu:x86-64-v4", "--block=64", source))
+    assert "#APP" in listing and not re.search(r"vmovd\s+%xmm\d+, -?\d*\(", listing)

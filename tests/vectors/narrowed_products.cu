@@ -9,5 +9,8 @@ int main() {
   COMPARE(short, 64, out[t.i] = (long long)(in[t.i] & 1 ? 0 : 2) * short(-t.i) >> 16);
   COMPARE(char, 64, out[t.i] = (long long)(in[t.i] & 1 ? 0 : 2) * short(-t.i) >> 28);
   COMPARE(short, 64, out[t.i] = 1 + ((long long)in[t.i] * short(t.n - in[-t.i]) >> 23));
+  // A narrowed store by one lane leaves its neighbours alone.
+  COMPARE(short, 48, if (t.x == 0) out[t.i] = t.n ^ (signed char)(in[t.i] * 77));
+  COMPARE(char, 64, if (t.x < 17) out[t.i] = in[t.i] * t.n >> 3);
   return verdict();
 }

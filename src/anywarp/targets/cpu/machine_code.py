@@ -15,10 +15,10 @@ from anywarp.ir.values import Instruction, Value
 from anywarp.passes.base import Pass, Runner, record_fact, the_kernel
 from anywarp.passes.libraries import link_libraries
 from anywarp.targets.cpu.byte_masks import MasksAsBytes
-from anywarp.targets.cpu.high_products import HideShiftsOfProducts
 from anywarp.targets.cpu.linking import shared_object as shared_object
 from anywarp.targets.cpu.memory_order import keep_signals_whole, order_accesses
 from anywarp.targets.cpu.processor import Processor, choose_processor
+from anywarp.targets.cpu.x86_faults import HideMasksOfStores, HideShiftsOfProducts
 
 # Above this, an access would be an aligned vector move, which faults where a GPU's would not.
 _TRUSTED_ALIGNMENT = 8
@@ -94,9 +94,11 @@ def _extend_arguments(native: llvm.NativeModule) -> llvm.NativeModule:
 
 def _for_back_end(native: llvm.NativeModule, processor: Processor) -> llvm.NativeModule:
     """Avoids what it gets wrong, or makes slow."""
-    steps: list[HideShiftsOfProducts | MasksAsBytes] = []
+    steps: list[HideShiftsOfProducts | HideMasksOfStores | MasksAsBytes] = []
     if processor.architecture == "x86_64":
         steps.append(HideShiftsOfProducts())
+    if processor.has("avx512f"):
+        steps.append(HideMasksOfStores())
     if processor.architecture != "riscv64" and not processor.has("avx512bw"):
         steps.append(MasksAsBytes(processor.vector_bytes))
     text = str(native)
