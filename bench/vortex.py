@@ -31,6 +31,7 @@ class _Run:
 
     def start(self, **settings: str) -> Contender:
         fixed = {_DRIVER: "", "ANYWARP_HIDE": "", "ANYWARP_SPECIALIZE": "1"}
+        fixed["ANYWARP_VORTEX_LOCAL_BYTES"] = str(64 << 10)
         return start_anywarp(self.executable, "vortex", **fixed | settings)
 
     def counts(self, hidden: str, **settings: str) -> dict[str, int]:

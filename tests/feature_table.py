@@ -58,7 +58,8 @@ INTRODUCTION = """\
 <!-- Generated: PYTHONPATH=. python tests/feature_table.py DEVICE... -->
 
 Each row is one to three programs of `tests/conformance`, run on that device and compared with what
-an NVIDIA GPU printed. `amd` has not run on hardware, so it has no column.
+an NVIDIA GPU printed. `amd` has not run on hardware, so it has no column. `vortex` was given
+64 KiB of local memory.
 
 | Entry | Meaning |
 |---|---|
@@ -78,6 +79,7 @@ def source_of(stem):
 
 def outcome(source, folder, device):
     settings = settings_for(device) if device in DRIVERS else {"ANYWARP_DEVICE": device}
+    settings["ANYWARP_VORTEX_LOCAL_BYTES"] = str(64 << 10)
     try:
         result = anywarp("run", folder / name_of(source), env=settings, timeout=300)
     except subprocess.TimeoutExpired:

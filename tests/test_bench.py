@@ -86,5 +86,5 @@ def test_wrong_results_are_caught(tmp_path):
 
 @pytest.mark.slow
 def test_the_vortex_mode_counts_what_each_optimisation_saves():
-    table = table_of(bench("vortex", "--only=reduction"))
+    table = table_of(bench("vortex", "--only=reduction,alignment"))
     assert float(table["reduction"]["all"]) > float(table["reduction"]["uniformity"]) > 1
