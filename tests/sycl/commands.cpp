@@ -178,6 +178,7 @@ void mistakesAreThrown(queue& queue) {
 
 void lateErrorsReachTheHandler() {
   std::vector<std::string> told;
+  event outlivesQueue;
   {
     queue queue(gpu_selector_v, [&](exception_list errors) {
       for (const auto& each : errors) {
@@ -189,7 +190,7 @@ void lateErrorsReachTheHandler() {
       }
     });
     buffer<int> gate(1);
-    queue.submit(
+    outlivesQueue = queue.submit(
         [](handler& group) { group.host_task([] { throw std::runtime_error("thrown"); }); });
     queue.wait();
     EXPECT(told.empty());

@@ -35,6 +35,10 @@ Queue::~Queue() {
   if (scratch_) cudaFree(scratch_);
   if (epoch) cudaEventDestroy(epoch);
   cudaStreamDestroy(stream);
+  deliverLastErrors();
+}
+
+void Queue::deliverLastErrors() noexcept {
   try {
     deliverErrors();
   } catch (...) {
@@ -103,7 +107,10 @@ queue::queue(const context& shared, const device& on, const async_handler& handl
   const auto& [devices, fallback] = *shared.state_;
   if (!std::count(devices.begin(), devices.end(), on))
     detail::fail(errc::invalid, "the queue's device is not in its context");
-  state_ = std::make_shared<detail::Queue>(shared, on, handler ? handler : fallback, given);
+  auto made = std::make_shared<detail::Queue>(shared, on, handler ? handler : fallback, given);
+  // Commands and their threads may outlive the program's last copy, and what its handler uses.
+  state_ = {made.get(),
+            [made](detail::Queue*) mutable { std::exchange(made, nullptr)->deliverLastErrors(); }};
 }
 queue::queue(const context& shared, const device& on, Properties given)
     : queue(shared, on, nullptr, given) {}
@@ -130,7 +137,7 @@ void queue::wait_and_throw() {
 void queue::throw_asynchronous() { state_->deliverErrors(); }
 
 event queue::record(void* group, void (*run)(void*, handler&)) {
-  detail::Recording recording(state_);
+  detail::Recording recording(state_->shared_from_this());
   handler into(recording);
   run(group, into);
   return event(recording.submit());

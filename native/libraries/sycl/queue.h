@@ -14,7 +14,7 @@ struct ContextState {
   async_handler handler;
 };
 
-class Queue {
+class Queue : public std::enable_shared_from_this<Queue> {
  public:
   Queue(const context& owner, const device& on, async_handler handler, const property_list& given);
   // Waits for the stream, so that no fault goes unseen.
@@ -25,6 +25,7 @@ class Queue {
   void addError(std::exception_ptr error);
   // Gives the errors to the handler.
   void deliverErrors();
+  void deliverLastErrors() noexcept;
   // Nobody would ever ask for the errors of a queue without a handler, so each wait throws them.
   void throwIfUnhandled();
   void terminateIfUnhandled();
