@@ -18,7 +18,14 @@ def source_of(stem):
     return source
 
 
-@pytest.mark.parametrize("stem", PROGRAMS, ids=lambda stem: f"{stem.parent.name}/{stem.name}")
+def slow_unless_basic(stem):
+    is_basic = stem.parent.name in ("reported", "hip", "device")
+    return pytest.param(stem, marks=() if is_basic else pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    "stem", [*map(slow_unless_basic, PROGRAMS)], ids=lambda stem: f"{stem.parent.name}/{stem.name}"
+)
 def test_prints_what_a_gpu_prints(stem, engine):
     assert succeeded(run_file(source_of(stem), engine)) == stem.with_suffix(".out").read_text()
 

@@ -4,6 +4,8 @@ import pytest
 
 from support import TESTS, run_file, succeeded
 
+pytestmark = pytest.mark.slow
+
 PROGRAMS = sorted(TESTS.glob("language/*.cu"))
 
 

@@ -4,6 +4,8 @@ from scipy.linalg import blas as reference
 
 from linear_algebra.calls import Host, Samples, op
 
+pytestmark = pytest.mark.slow
+
 LENGTHS = (0, 1, 7, 256, 4097, 20001)
 
 

@@ -1,6 +1,9 @@
 import numpy as np
+import pytest
 
 from linear_algebra.calls import LOWER, UPPER, C, N, T, half, mirrored, op
+
+pytestmark = pytest.mark.slow
 
 
 def banded(s, matrix, below, above):

@@ -4,6 +4,8 @@ from scipy import linalg
 
 from linear_algebra.calls import DATA_TYPES, LEFT, C, Host, N, Samples, T, half, mirrored, op
 
+pytestmark = pytest.mark.slow
+
 HALF, BFLOAT, SINGLE, BYTE, INTEGER = 2, 14, 0, 3, 10
 IN_SINGLE, IN_DOUBLE, IN_INTEGERS, ANY_ALGORITHM = 68, 70, 72, -1
 

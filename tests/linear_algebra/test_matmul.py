@@ -5,6 +5,8 @@ import pytest
 
 from linear_algebra.calls import DATA_TYPES, C, Device, N, Samples, T, created, invoke, op
 
+pytestmark = pytest.mark.slow
+
 ORDER, BATCH_COUNT, BATCH_STRIDE = 1, 5, 6
 POINTER_MODE, TRANSA, TRANSB, EPILOGUE, BIAS, AUX, AUX_LD = 2, 3, 4, 7, 8, 11, 12
 A_SCALE, D_SCALE, LARGEST = 17, 20, 21

@@ -6,6 +6,8 @@ from scipy import linalg
 
 from linear_algebra.calls import DATA_TYPES, LEFT, LOWER, C, Host, N, T, created, half, invoke, op
 
+pytestmark = pytest.mark.slow
+
 ORDERS = (1, 2, 7, 40)
 WORK, X_WORK, VECTORS, INVALID_VALUE = (None, 1), (None, 0, None, 0), 1, 3
 

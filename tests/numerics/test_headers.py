@@ -4,6 +4,8 @@ import pytest
 
 from support import ROOT, execute, succeeded, write_source
 
+pytestmark = pytest.mark.slow
+
 INCLUDE = ROOT / "src" / "anywarp" / "_native" / "include"
 HIP_HEADERS = "".join(
     f"#include <hip/hip_{name}.h>\n"

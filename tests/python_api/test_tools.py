@@ -7,6 +7,8 @@ import pytest
 
 from support import ROOT, execute, succeeded
 
+pytestmark = pytest.mark.slow
+
 MANUAL = (ROOT / "docs" / "python.md").read_text()
 (UNIT_TEST,) = re.findall(r"```python test_kernels.py\n(.*?)```", MANUAL, re.S)
 
@@ -39,7 +41,6 @@ def test_the_checker_fails_the_test_that_races_and_no_other(tmp_path):
     assert "1 failed, 1 passed" in result.stdout and "races in shared memory" in result.stdout
 
 
-@pytest.mark.slow
 def test_the_cell_magic_defines_kernels_and_runs_programs(tmp_path):
     script = r"""
 from IPython.core.interactiveshell import InteractiveShell
@@ -53,7 +54,6 @@ run('%%cuda -- hello\nint main(int, char** words) { puts(words[1]); }')
     assert succeeded(result) == "42 ['fill']\nhello\n"
 
 
-@pytest.mark.slow
 def test_the_cell_magic_checks_a_program(tmp_path):
     cell = "%%cuda --check\n" + (ROOT / "examples" / "race.cu").read_text()
     script = f"""

@@ -8,6 +8,8 @@ import pytest
 
 from support import execute, nvcc, succeeded, write_source
 
+pytestmark = pytest.mark.slow
+
 SOURCE = Path(__file__).with_name("debuggee.cu")
 BUSY = """
 __global__ void churn(float* out) {
