@@ -25,6 +25,7 @@ ADVANCED = "half_arithmetic groups_tiles graph_capture async_alloc ptx_bit_opera
 ADVANCED += ["texture_filtering", "nvrtc_driver"]
 # Drivers take long over these.
 LONG = ("math_special_values", "math_library", "groups_tiles")
+CHECKING = ("device_code", "vectors")
 PROGRAMS = [
     each
     for each in SOURCES
@@ -103,10 +104,13 @@ def test_emulates_what_a_driver_lacks(name, driver, hidden, tmp_path):
         ("atomics_in_warps", "intel", ""),
         ("nested_loops", "pocl", ""),
         ("guarded_accesses", "lavapipe", ""),
+        ("narrowed_products", "lavapipe", ""),
+        ("narrowed_products", "intel", ""),
     ],
 )
 def test_a_program_that_checks_itself_passes(name, driver, hidden, tmp_path):
-    assert succeeded(run(TESTS / "device_code" / f"{name}.cu", driver, tmp_path, hidden)) == "ok\n"
+    (source,) = (each for each in TESTS.glob(f"*/{name}.cu") if each.parent.name in CHECKING)
+    assert succeeded(run(source, driver, tmp_path, hidden)) == "ok\n"
 
 
 def test_memory_suits_textures_and_a_surface_overrun_is_an_error(tmp_path):

@@ -15,6 +15,7 @@ from anywarp.passes.exact_floats import KeepSubnormals, RoundCorrectly
 from anywarp.passes.flat_memory import FlattenMemory
 from anywarp.passes.geometry import ReadGeometry
 from anywarp.passes.half_conversions import ExpandHalfConversions
+from anywarp.passes.high_products import DisguiseShifts
 from anywarp.passes.integer_widths import LegalizeIntegers
 from anywarp.passes.launch_words import PackArguments
 from anywarp.passes.mailbox import UseMailbox
@@ -133,6 +134,7 @@ class SpirvTarget(Target):
             ExpandHalfConversions(),
             *self._rounding(),
             ExpandIntrinsics(features.ordered_zeros),
+            *[DisguiseShifts()] * features.software,
             LegalizeIntegers(),
             PlacePointers(),
             SimplifyAccesses(shared_is_words, private_is_words=self.is_logical),
