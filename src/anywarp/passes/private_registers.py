@@ -13,6 +13,7 @@ from anywarp.ir.data import address_terms
 from anywarp.ir.module import Function, Module
 from anywarp.ir.types import I32, Array, Struct, bit_width
 from anywarp.ir.values import FALSE, Block, Instruction, Integer, Value, integer, zero
+from anywarp.passes.addresses import locate
 from anywarp.passes.base import Pass, the_kernel
 from anywarp.passes.block_moves import expand_move
 from anywarp.passes.inductions import byte_offset
@@ -67,11 +68,8 @@ def _reaches(loops: Loops) -> dict[Value, Reach]:
 
 
 def _is_fixed(pointer: Value) -> bool:
-    while isinstance(pointer, Instruction) and pointer.op == "getelementptr":
-        if not all(isinstance(index, Integer) for index in pointer.operands[1:]):
-            return False
-        pointer = pointer.operands[0]
-    return is_private_origin(pointer)
+    place, _ = locate(pointer)
+    return not place.terms and is_private_origin(place.root)
 
 
 def _is_understood(user: Instruction, pointer: Value, reaches: dict[Value, Reach]) -> bool:
@@ -105,6 +103,8 @@ def _size(arrays: Iterable[Instruction]) -> int:
 
 def _split_copies(module: Module, kernel: Function) -> None:
     """A struct that is copied to or from a computed place must go word by word."""
+    if not any(each.callee_name.startswith("llvm.mem") for each in kernel.instructions()):
+        return
     reaches = _reaches(Loops(kernel))
 
     def split(builder: Builder, call: Instruction) -> Value | None:

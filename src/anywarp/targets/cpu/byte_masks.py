@@ -7,7 +7,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from anywarp.ir.builder import Builder
+from anywarp.ir.builder import Builder, inserting
 from anywarp.ir.cfg import reverse_postorder
 from anywarp.ir.module import Function, Module
 from anywarp.ir.types import I1, I8, Vector, shaped_like
@@ -121,9 +121,8 @@ class _Rewriter:
         for index, (value, source) in enumerate(phi.incoming()):
             if value in self.replaced:
                 if source not in restored:
-                    self.builder.block, last = source, source.instructions.pop()
-                    restored[source] = self.builder.compare("slt", self.replaced[value], 0)
-                    source.instructions.append(last)
+                    with inserting(self.builder.module, self.function, source, -1) as builder:
+                        restored[source] = builder.compare("slt", self.replaced[value], 0)
                 phi.operands[index] = restored[source]
 
 
